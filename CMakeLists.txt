@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.28)
+project(unshimmer VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+option(UNSHIMMER_ENGINE_ONLY "Build only the engine and the basic nodes" OFF)
+set(UNSHIMMER_SANITIZE "" CACHE STRING "A value for -fsanitize")
+
+include(cmake/settings.cmake)
+include(cmake/targets.cmake)
+
+find_package(Boost CONFIG REQUIRED COMPONENTS filesystem program_options)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+if(NOT UNSHIMMER_ENGINE_ONLY)
+    find_package(OpenCV 4.13 CONFIG REQUIRED)
+endif()
+
+# Everything that the program needs at run time.
+add_custom_target(product ALL)
+
+add_subdirectory(plugins)
+add_subdirectory(graph)
+add_subdirectory(nodes)
+add_subdirectory(share)
+if(NOT UNSHIMMER_ENGINE_ONLY)
+    add_subdirectory(cli)
+endif()
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

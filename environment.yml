@@ -1,0 +1,28 @@
+name: unshimmer
+channels: [conda-forge, nodefaults]
+dependencies:
+  # Build
+  - gxx=14
+  - cmake
+  - ninja
+  - pkg-config
+  # Libraries
+  - libopencv=4.13.*=headless*  # version 5's engine has no OpenVINO or CUDA back end
+  - ffmpeg=8.*=gpl*
+  - tbb-devel
+  - libboost-devel
+  - nlohmann_json
+  - fmt
+  - spdlog>=1.17
+  - indicators
+  - libcurl
+  - openssl
+  - zlib
+  - onnx=1.21
+  - face_recognition_models  # dlib's recogniser
+  # Tests and checks
+  - gtest
+  - gmock
+  - benchmark
+  - clang-format>=21
+  - clang-tools>=21

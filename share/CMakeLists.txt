@@ -1,0 +1,10 @@
+# Mirrors the graphs and models into the build tree, where the engine looks for them.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} graphs/* models/*)
+foreach(file IN LISTS files)
+    add_custom_command(OUTPUT ${UNSHIMMER_SHARE_DIR}/${file}
+        COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${UNSHIMMER_SHARE_DIR}/${file}
+        DEPENDS ${file} COMMENT "Copying share/${file}" VERBATIM)
+endforeach()
+list(TRANSFORM files PREPEND ${UNSHIMMER_SHARE_DIR}/)
+add_custom_target(shared_files DEPENDS ${files})
+add_dependencies(product shared_files)

@@ -1,0 +1,3 @@
+unshimmer_add_library(test_support SOURCES files.cpp)
+target_compile_definitions(unshimmer_test_support PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
