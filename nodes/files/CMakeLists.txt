@@ -1,0 +1,1 @@
+unshimmer_add_library(files SOURCES csv.cpp file.cpp npy.cpp)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace unshimmer::files {
+
+/// What to do when an output is already there.
+enum class Existing { refuse, replace };
+
+/// Throws what `OutputFile` is sure to throw for this path, and changes nothing: call it before the work starts.
+void check_output(const std::filesystem::path& path, Existing existing);
+
+/// A file that takes its name only once it is complete. Until `commit` the bytes go to a hidden file beside it,
+/// which the destructor removes and which, after a kill, the next attempt reuses. Missing folders are made.
+/// Every failure throws, with the path and the cause.
+class OutputFile {
+public:
+    OutputFile(std::filesystem::path path, Existing existing);
+    ~OutputFile();
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+
+    /// Where the bytes are until `commit`, for a library that must read them back by name.
+    const std::filesystem::path& temporary_path() const { return temporary_; }
+
+    void write(std::string_view bytes);
+
+    /// Moves the writing position as `lseek` does, and returns it.
+    std::int64_t seek(std::int64_t offset, int whence);
+
+    /// Flushes the file to its disk and gives it its name.
+    void commit() { commit_as(path_, existing_); }
+
+    /// The same, under another name in the same folder.
+    void commit_as(const std::filesystem::path& path, Existing existing);
+
+private:
+    std::filesystem::path path_;
+    std::filesystem::path temporary_;
+    Existing existing_;
+    int descriptor_ = -1;
+    bool committed_ = false;
+};
+
+/// Writes a whole file through an `OutputFile`.
+void write_file(const std::filesystem::path& path, std::string_view bytes, Existing existing);
+
+/// A whole file's bytes. A file larger than `limit_bytes` is refused unread.
+std::string read_file(const std::filesystem::path& path, std::uintmax_t limit_bytes = std::uintmax_t{1} << 31);
+
+}  // namespace unshimmer::files
