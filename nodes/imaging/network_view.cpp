@@ -1,0 +1,98 @@
+#include "nodes/imaging/network_view.hpp"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "nodes/imaging/pixels.hpp"
+#include "nodes/imaging/tone_curve.hpp"
+#include "nodes/imaging/warp.hpp"
+
+namespace unshimmer::imaging {
+
+namespace {
+
+/// Tone is what a Gaussian of this share of the crop leaves. It is wider than any blur that a restorer undoes.
+constexpr double tone_sigma = 0.1;
+
+/// How much more colourful than its input a result may be. Undoing blur brings some colour back.
+constexpr double most_colour_gain = 1.5;
+
+/// Local energy up to this many times the median counts as noise. Noise is even, whereas detail gathers at edges.
+constexpr float noise_margin = 1.5F;
+
+/// The energy of real detail beyond the network's reach, over that of its own finest octave: up to the first a crop is
+/// soft, and from the second the network has nothing to add.
+constexpr float soft_ratio = 0.05F, sharp_ratio = 0.13F;
+
+/// Added to that octave's energy, so that the faint blocks of a compressed blur do not pass for detail.
+constexpr double faint_energy = (3.0 / 255) * (3.0 / 255);
+
+/// The face itself, on the FFHQ template. The rest of a crop may be fill, or a background that is in focus.
+cv::Mat face_of(const cv::Mat& crop) {
+    return crop(cv::Rect(crop.cols / 4, crop.rows * 3 / 8, (crop.cols + 1) / 2, (crop.rows + 1) / 2));
+}
+
+cv::Mat with_tone_of(const cv::Mat& input, const cv::Mat& output) {
+    return output + blurred(input - output, tone_sigma * input.cols);
+}
+
+/// Holds the colour that brightness does not explain to about as much as the input has.
+cv::Mat with_palette_of(const cv::Mat& input, const cv::Mat& output) {
+    const ToneCurve curve(input);
+    const cv::Mat toned = curve.toned(output);
+    const double allowed = most_colour_gain * cv::norm(input, curve.toned(input)), drawn = cv::norm(output, toned);
+    if (drawn <= allowed) return output;
+    return toned + (output - toned) * (allowed / drawn);
+}
+
+/// What a picture loses at a smaller size.
+cv::Mat finer_than(cv::Size size, const cv::Mat& picture) {
+    return picture - resample(resample(picture, size), picture.size());
+}
+
+/// The local mean square of a grey picture, on a grid of `size`.
+cv::Mat energy_of(const cv::Mat& band, cv::Size size) { return blurred(resample(band.mul(band), size), 1.5); }
+
+struct Detail {
+    cv::Mat real;     ///< what is finer than the network's size, without its noise
+    float sharpness;  ///< from 0, for a soft crop, to 1
+};
+
+Detail detail_of(const cv::Mat& crop, cv::Size network_size) {
+    const cv::Size half((network_size.width + 1) / 2, (network_size.height + 1) / 2);
+    const cv::Mat detail = finer_than(network_size, crop);
+    const cv::Mat energy = energy_of(luma(detail), half);
+    const float noise = noise_margin * quantile(face_of(energy), 0.5);
+
+    // Wiener's gain, from the local energy.
+    const cv::Mat signal = cv::max(energy - noise, 0);
+    cv::Mat gain;
+    cv::resize(converted(signal / (signal + (noise + 1e-12)), CV_32FC3), gain, crop.size());
+
+    const cv::Mat octave = energy_of(finer_than(half, luma(resample(crop, network_size))), half);
+    const double ratio = cv::mean(face_of(signal))[0] / (cv::mean(face_of(octave))[0] + faint_energy);
+    return {detail.mul(gain), ramp(ratio, soft_ratio, sharp_ratio)};
+}
+
+}  // namespace
+
+NetworkView::NetworkView(const cv::Mat& crop, cv::Size network_size) : crop_(crop) {
+    const cv::Mat resampled = resample(crop, network_size);
+    gain_ = exposure_gain(resampled);
+    input_ = clamped(resampled * gain_);
+}
+
+cv::Mat NetworkView::plain(const cv::Mat& output) const { return clamped(resample(output / gain_, crop_.size())); }
+
+cv::Mat NetworkView::merged(const cv::Mat& output) const {
+    const cv::Mat input = resample(crop_, output.size()) * gain_;
+    const cv::Mat anchored = with_palette_of(input, with_tone_of(input, output));
+    const cv::Mat restored = resample(anchored / gain_, crop_.size());
+    if (crop_.cols <= output.cols) return clamped(restored);
+
+    const auto [detail, sharpness] = detail_of(crop_ * gain_, output.size());
+    if (sharpness == 1) return crop_;
+    return clamped((restored + detail / gain_) * (1 - sharpness) + crop_ * sharpness);
+}
+
+}  // namespace unshimmer::imaging
