@@ -99,12 +99,7 @@ private:
 }  // namespace
 
 std::vector<CsvRow> read_csv(const std::filesystem::path& path) {
-    std::string text = read_file(path, max_csv_bytes);
-    if (text.find('\0') != npos) {
-        throw std::runtime_error(path.string() + ": is UTF-16 or not text at all; save it as CSV in UTF-8");
-    }
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-
+    const std::string text = read_text(path, max_csv_bytes);
     std::vector<CsvRow> rows;
     for (Parser parser(text, path.string()); !parser.done();) {
         CsvRow row = parser.row();

@@ -123,4 +123,11 @@ std::string read_file(const fs::path& path, std::uintmax_t limit_bytes) {
     return bytes;
 }
 
+std::string read_text(const fs::path& path, std::uintmax_t limit_bytes) {
+    std::string text = read_file(path, limit_bytes);
+    if (text.find('\0') != std::string::npos) fail(path, "is UTF-16 or not text at all; save it in UTF-8");
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return text;
+}
+
 }  // namespace unshimmer::files

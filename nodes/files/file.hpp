@@ -53,4 +53,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes, Exist
 /// A whole file's bytes. A file larger than `limit_bytes` is refused unread.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t limit_bytes = std::uintmax_t{1} << 31);
 
+/// A text file without its byte-order mark. Anything but text in single bytes or UTF-8 is refused.
+std::string read_text(const std::filesystem::path& path, std::uintmax_t limit_bytes);
+
 }  // namespace unshimmer::files

@@ -1,0 +1,1 @@
+unshimmer_add_benchmark(search SOURCES search_benchmark.cpp LIBRARIES unshimmer::recognise)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "nodes/recognise/gallery.hpp"
+#include "nodes/recognise/judge.hpp"
+#include "nodes/recognise/metric.hpp"
+#include "nodes/recognise/rates.hpp"
+
+namespace unshimmer::recognise {
+
+/// Every probe against every person.
+struct ScoreTable {
+    struct Row {
+        std::string name;
+        std::string file;
+        bool mated = false;              ///< whether its person was meant to be in the gallery
+        std::vector<Comparison> people;  ///< with each person's closest entry; empty if the probe has no usable face
+    };
+    std::vector<std::string> people;
+    std::vector<Row> rows;  ///< in the order of the probes' files
+};
+
+enum class Faces { restored, raw };
+
+ScoreTable score_table(const Gallery& probes, const Gallery& gallery, const Metric& metric, Faces faces);
+
+inline constexpr std::array reported_ranks{1, 3, 5, 20};
+
+/// The rates of a search. A probe or a reference with no usable face is a miss, and a tie counts against the right
+/// person.
+struct Evaluation {
+    std::size_t mated = 0;  ///< the probes whose person is in the gallery: the others serve only as impostors
+    std::size_t impostor_pairs = 0;
+    std::array<Rate, reported_ranks.size()> top;
+    Rate tar_at_far;        ///< at the one threshold that gives the judge's rate on this table's impostors
+    Rate fnir_at_fpir;      ///< each probe also serves as a stranger, with its own person left out of the gallery
+    Rate accepted_genuine;  ///< by the judge, whose thresholds were set beforehand
+    Rate accepted_impostor;
+};
+
+Evaluation evaluate(const ScoreTable& table, const Judge& judge, double fpir);
+
+}  // namespace unshimmer::recognise

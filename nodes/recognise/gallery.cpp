@@ -1,0 +1,152 @@
+#include "nodes/recognise/gallery.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+#include <unordered_set>
+
+#include "nodes/files/file.hpp"
+
+namespace unshimmer::recognise {
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "gallery files are little-endian");
+
+constexpr std::string_view magic = "unshimmer gallery\n";
+constexpr std::uint32_t version = 1;
+constexpr std::uint32_t generated_flag = 1;
+constexpr std::uint32_t raw_flag = 2;
+
+std::uint32_t checksum(std::string_view bytes) {
+    return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+struct Writer {
+    std::string bytes{magic};
+
+    void block(const void* data, std::size_t size) { bytes.append(static_cast<const char*>(data), size); }
+    void number(std::uint32_t value) { block(&value, sizeof value); }
+    void text(const std::string& value) {
+        number(value.size());
+        bytes += value;
+    }
+    void signature(const Signature& value) {
+        block(&value.blur, sizeof(float));
+        block(value.descriptor.data(), value.descriptor.size() * sizeof(float));
+        block(value.softened.data(), value.softened.size() * sizeof(float));
+    }
+};
+
+/// Takes values from the front of a file's bytes. Nothing is allocated until its bytes are known to be there.
+struct Reader {
+    const std::filesystem::path& path;
+    std::string_view rest;
+
+    [[noreturn]] void damaged(std::string_view how) const {
+        throw std::runtime_error(
+            fmt::format("{}: the gallery is damaged ({}); restore a copy of it, or enrol again", path.string(), how));
+    }
+    std::string_view block(std::size_t size) {
+        if (size > rest.size()) damaged("it ends early");
+        const std::string_view taken = rest.substr(0, size);
+        rest.remove_prefix(size);
+        return taken;
+    }
+    std::uint32_t number() {
+        std::uint32_t value = 0;
+        std::memcpy(&value, block(sizeof value).data(), sizeof value);
+        return value;
+    }
+    std::string text() { return std::string(block(number())); }
+    std::vector<float> floats(std::size_t count) {
+        if (count == 0) damaged("its descriptors are empty");
+        const std::string_view bytes = block(count * sizeof(float));
+        std::vector<float> values(count);
+        std::memcpy(values.data(), bytes.data(), bytes.size());
+        if (!std::ranges::all_of(values, [](float v) { return std::isfinite(v); })) damaged("a number is not finite");
+        return values;
+    }
+    Signature signature(std::size_t length) {
+        const float blur = floats(1).front();
+        return {floats(length), floats(length), blur};
+    }
+    Entry entry(std::size_t length) {
+        Entry value{text(), text(), text()};
+        const std::uint32_t flags = number();
+        value.generated = (flags & generated_flag) != 0;
+        value.signature = signature(length);
+        if ((flags & raw_flag) != 0) value.raw = signature(length);
+        return value;
+    }
+};
+
+}  // namespace
+
+void append(Gallery& gallery, Gallery newer) {
+    std::unordered_set<std::string_view> files;
+    for (const Entry& entry : newer.entries) files.insert(entry.file);
+    for (const Miss& miss : newer.misses) files.insert(miss.file);
+    const auto replaced = [&](const auto& item) { return files.contains(item.file); };
+    std::erase_if(gallery.entries, replaced);
+    std::erase_if(gallery.misses, replaced);
+    std::ranges::move(newer.entries, std::back_inserter(gallery.entries));
+    std::ranges::move(newer.misses, std::back_inserter(gallery.misses));
+}
+
+std::string to_bytes(const Gallery& gallery) {
+    Writer out;
+    out.number(version);
+    out.text(gallery.recogniser.name);
+    out.text(gallery.recogniser.fingerprint);
+    out.number(gallery.entries.empty() ? 0 : gallery.entries.front().signature.descriptor.size());
+    out.number(gallery.entries.size());
+    for (const Entry& entry : gallery.entries) {
+        for (const std::string* text : {&entry.name, &entry.file, &entry.method}) out.text(*text);
+        out.number((entry.generated ? generated_flag : 0) | (entry.raw ? raw_flag : 0));
+        out.signature(entry.signature);
+        if (entry.raw) out.signature(*entry.raw);
+    }
+    out.number(gallery.misses.size());
+    for (const Miss& miss : gallery.misses) {
+        for (const std::string* text : {&miss.name, &miss.file, &miss.reason}) out.text(*text);
+    }
+    out.number(checksum(out.bytes));
+    return std::move(out.bytes);
+}
+
+Gallery read_gallery(const std::filesystem::path& path) {
+    const std::string file = files::read_file(path, std::uintmax_t{1} << 35);
+    const std::string_view bytes = file;
+    if (!bytes.starts_with(magic)) {
+        throw std::runtime_error(fmt::format(
+            "{}: is not a gallery file, or its start is damaged; `unshimmer enrol` makes one", path.string()));
+    }
+    // Every version keeps the magic, the version and the checksum in place, so damage is never taken for novelty.
+    const std::string_view body = bytes.substr(0, bytes.size() - sizeof(std::uint32_t));
+    Reader in{path, body};
+    if (Reader{path, bytes.substr(body.size())}.number() != checksum(body)) in.damaged("its checksum is wrong");
+    in.block(magic.size());
+    if (const std::uint32_t found = in.number(); found != version) {
+        throw std::runtime_error(
+            fmt::format("{}: is a gallery of version {}, and this release reads version {}; "
+                        "use a later release, or enrol again",
+                        path.string(), found, version));
+    }
+
+    Gallery gallery{{in.text(), in.text()}};
+    const std::size_t length = in.number();
+    for (std::uint32_t left = in.number(); left > 0; --left) gallery.entries.push_back(in.entry(length));
+    for (std::uint32_t left = in.number(); left > 0; --left)
+        gallery.misses.push_back({in.text(), in.text(), in.text()});
+    if (!in.rest.empty()) in.damaged("bytes follow its end");
+    return gallery;
+}
+
+}  // namespace unshimmer::recognise

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nodes/recognise/signature.hpp"
+
+namespace unshimmer::recognise {
+
+/// The subject of one picture or video.
+struct Entry {
+    std::string name;
+    std::string file;
+    std::string method;      ///< the restorer that the face went through
+    bool generated = false;  ///< whether a generative model touched it
+    Signature signature;
+    std::optional<Signature> raw;  ///< the face before restoring, where that differs
+
+    bool operator==(const Entry&) const = default;
+};
+
+/// A file that gave no signature. An evaluation counts it as a miss.
+struct Miss {
+    std::string name;
+    std::string file;
+    std::string reason;
+
+    bool operator==(const Miss&) const = default;
+};
+
+/// Enrolled faces. A person may have several entries.
+struct Gallery {
+    Recogniser recogniser;
+    std::vector<Entry> entries;
+    std::vector<Miss> misses;
+};
+
+/// Adds `newer` to `gallery`, where it replaces whatever came from the same files.
+void append(Gallery& gallery, Gallery newer);
+
+/// The bytes of a gallery file, as docs/recognition.md lays them out.
+std::string to_bytes(const Gallery& gallery);
+
+/// Throws, with the cause and the way out, for a file that is no gallery, is damaged or comes from a later release.
+Gallery read_gallery(const std::filesystem::path& path);
+
+}  // namespace unshimmer::recognise

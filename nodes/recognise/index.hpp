@@ -1,0 +1,54 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nodes/recognise/gallery.hpp"
+#include "nodes/recognise/metric.hpp"
+
+namespace unshimmer::recognise {
+
+/// A person in a gallery, scored against one face.
+struct Candidate {
+    std::size_t person = 0;  ///< into `Index::people`
+    std::size_t entry = 0;   ///< the person's closest entry in the gallery
+    float score = 0;
+};
+
+/// A gallery laid out for searching.
+///
+/// A score is the cosine between two descriptors under the metric. A recogniser takes blur for a likeness, so the
+/// sharper face's descriptor is first moved towards that of its blurred copy, as far as the two faces' blurs differ.
+/// Scores are symmetric, and a face scores 1 against itself.
+class Index {
+public:
+    Index(std::span<const Entry> entries, Metric metric);
+
+    /// The names, each once, in the order of their first entries.
+    const std::vector<std::string>& people() const { return people_; }
+
+    /// The score against each entry.
+    std::vector<float> scores(const Signature& face) const;
+
+    /// One candidate for each person, in the order of `people`.
+    std::vector<Candidate> candidates(const Signature& face) const;
+
+    /// The `top` closest people, the closest first.
+    std::vector<Candidate> search(const Signature& face, std::size_t top) const;
+
+private:
+    Metric metric_;
+    cv::Mat descriptors_;  ///< a unit row for each entry
+    cv::Mat softened_;
+    std::vector<float> blurs_;
+    std::vector<float> agreements_;  ///< the cosine between an entry's two rows
+    std::vector<std::size_t> owners_;
+    std::vector<std::string> people_;
+};
+
+/// The score that an index would give one pair.
+float score(const Signature& a, const Signature& b, const Metric& metric);
+
+}  // namespace unshimmer::recognise

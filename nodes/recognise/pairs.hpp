@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nodes/recognise/rates.hpp"
+
+namespace unshimmer::recognise {
+
+/// Two files, each by its stem, such as "Ada_Lovelace_0002".
+struct Pair {
+    std::string first;
+    std::string second;
+    bool same_person = false;
+    int line = 0;
+    std::optional<float> score;  ///< nothing if either file has no usable face
+
+    bool operator==(const Pair&) const = default;
+};
+
+/// Reads LFW's format: `NAME 1 2` for two pictures of one person, `NAME 1 OTHER 2` for two people, and perhaps a first
+/// line of counts. A byte-order mark, line endings, blank lines and `#` comments change nothing.
+std::vector<Pair> read_pairs(const std::filesystem::path& path);
+
+struct PairAccuracy {
+    Rate accuracy;
+    float threshold = 0;
+};
+
+/// The share of pairs decided rightly at the best threshold. A pair with no score is always wrong.
+PairAccuracy best_accuracy(std::span<const Pair> pairs);
+
+}  // namespace unshimmer::recognise

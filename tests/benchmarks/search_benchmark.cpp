@@ -1,0 +1,35 @@
+#include <benchmark/benchmark.h>
+
+#include <opencv2/core.hpp>
+
+#include "nodes/recognise/index.hpp"
+
+namespace unshimmer::recognise {
+namespace {
+
+constexpr int dlib_length = 128;
+
+Signature random_signature(cv::RNG& random) {
+    Signature signature{std::vector<float>(dlib_length), std::vector<float>(dlib_length), random.uniform(0.0F, 0.08F)};
+    random.fill(signature.descriptor, cv::RNG::NORMAL, 0, 1);
+    random.fill(signature.softened, cv::RNG::NORMAL, 0, 1);
+    return signature;
+}
+
+/// One face against that many enrolled people, on one thread.
+void search_gallery(benchmark::State& state) {
+    cv::RNG random(1);
+    std::vector<Entry> entries;
+    entries.reserve(state.range(0));
+    for (int person = 0; person < state.range(0); ++person) {
+        entries.push_back({.name = std::to_string(person), .signature = random_signature(random)});
+    }
+    const Index index(entries,
+                      {cv::Mat::eye(dlib_length + 1, dlib_length, CV_32F), cv::Mat::ones(1, dlib_length + 1, CV_32F)});
+    const Signature probe = random_signature(random);
+    for (auto _ : state) benchmark::DoNotOptimize(index.search(probe, 20));
+}
+BENCHMARK(search_gallery)->Arg(100'000)->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace unshimmer::recognise
