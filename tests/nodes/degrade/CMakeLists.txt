@@ -1,0 +1,1 @@
+unshimmer_add_test(turbulence SOURCES turbulence_test.cpp LIBRARIES unshimmer::degrade)

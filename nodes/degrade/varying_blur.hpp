@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <opencv2/core/mat.hpp>
+
+namespace unshimmer::degrade {
+
+/// A blur that differs from cell to cell of a grid, and changes smoothly across the cells' edges.
+class VaryingBlur {
+public:
+    /// Cells are at most `spacing_px` wide. Point spread functions are `psf_side` wide, centred on half of that.
+    VaryingBlur(cv::Size size, double spacing_px, int psf_side);
+
+    int cells() const { return grid_.area(); }
+
+    /// The point spread function of a cell, given its index and the pixel at its centre.
+    using PsfOfCell = std::function<cv::Mat(int index, cv::Point centre)>;
+
+    /// Blurs a float picture. Beyond its edges it is taken to be mirrored.
+    cv::Mat operator()(const cv::Mat& picture, const PsfOfCell& psf_of) const;
+
+private:
+    cv::Size grid_;
+    cv::Size cell_;
+    int psf_side_;
+    cv::Size overlap_;  ///< how far a cell's window reaches into each neighbour
+    cv::Mat window_;
+};
+
+}  // namespace unshimmer::degrade
