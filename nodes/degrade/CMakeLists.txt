@@ -1,3 +1,3 @@
 unshimmer_add_library(degrade
-    SOURCES pupil.cpp tilt.cpp turbulence.cpp varying_blur.cpp zernike.cpp
-    LIBRARIES unshimmer::imaging opencv_core opencv_imgproc)
+    SOURCES elastic.cpp pupil.cpp tilt.cpp turbulence.cpp varying_blur.cpp zernike.cpp
+    LIBRARIES unshimmer::imaging opencv_core opencv_imgproc opencv_imgcodecs)
