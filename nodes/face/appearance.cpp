@@ -1,0 +1,54 @@
+#include "nodes/face/appearance.hpp"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "nodes/imaging/pixels.hpp"
+#include "nodes/imaging/warp.hpp"
+
+namespace unshimmer::face {
+
+using namespace imaging;
+
+namespace {
+
+constexpr int side = 16;
+
+/// A change this many times the usual one is not the same thing moving.
+constexpr float unusual = 3.5F;
+
+/// The weight of the latest change in the usual one.
+constexpr float adaptation = 0.25F;
+
+float change_between(const cv::Mat& a, const cv::Mat& b) {
+    return 2 * cv::norm(a, b, cv::NORM_L1) / (cv::norm(a, cv::NORM_L1) + cv::norm(b, cv::NORM_L1) + 1e-6);
+}
+
+}  // namespace
+
+cv::Mat face_thumbnail(const cv::Mat& image, const Landmarks& landmarks) {
+    const cv::Matx23d transform = similarity(landmarks, template_points(Template::arcface, side));
+    return converted(warp(image, transform, {side, side}), CV_32FC3);
+}
+
+cv::Mat frame_thumbnail(const cv::Mat& image) {
+    cv::Mat samples;  // 64 to a cell are enough, and far cheaper than all
+    cv::resize(image, samples, {8 * side, 8 * side}, 0, 0, cv::INTER_NEAREST);
+    return resample(converted(samples, CV_32FC3), {side, side});
+}
+
+Appearance::Appearance(cv::Mat thumbnail, Limits limits) : latest_(std::move(thumbnail)), limits_(limits) {}
+
+float Appearance::change_to(const cv::Mat& thumbnail) const {
+    const float limit =
+        usual_change_ < 0 ? limits_.most : std::clamp(unusual * usual_change_, limits_.least, limits_.most);
+    return change_between(latest_, thumbnail) / limit;
+}
+
+void Appearance::update(const cv::Mat& thumbnail) {
+    const float change = change_between(latest_, thumbnail);
+    usual_change_ = usual_change_ < 0 ? change : std::lerp(usual_change_, change, adaptation);
+    latest_ = thumbnail;
+}
+
+}  // namespace unshimmer::face

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "nodes/imaging/geometry.hpp"
+
+namespace unshimmer::face {
+
+/// Where a crop lies in its frame.
+struct Placement {
+    cv::Matx23d transform;  ///< from the frame to the crop
+    cv::Size size;
+};
+
+/// The side of a crop on the FFHQ template that has a pixel for each of the frame's.
+/// `pixel_aspect` is a frame pixel's width over its height.
+double native_side(const imaging::Landmarks& landmarks, double pixel_aspect);
+
+/// `side` rounded up to 128, 256, 512 or 1024, or down to the last.
+int crop_side(double side);
+
+/// A crop on the FFHQ template, with square pixels.
+Placement place_face(const imaging::Landmarks& landmarks, double pixel_aspect, int side);
+
+/// In frame pixel heights.
+double eye_distance(const imaging::Landmarks& landmarks, double pixel_aspect);
+
+/// CV_32FC3, from 0 to 1.
+cv::Mat cut(const cv::Mat& image, const Placement& placement);
+
+}  // namespace unshimmer::face

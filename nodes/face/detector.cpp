@@ -1,0 +1,127 @@
+#include "nodes/face/detector.hpp"
+
+#include <algorithm>
+#include <opencv2/core.hpp>
+
+#include "nodes/face/crop.hpp"
+#include "nodes/face/tiles.hpp"
+#include "nodes/imaging/pixels.hpp"
+#include "nodes/imaging/warp.hpp"
+
+namespace unshimmer::face {
+
+using namespace imaging;
+
+namespace {
+
+/// The network knows faces up to 170 px, so smaller copies are searched until one would fit in that.
+constexpr int largest_face_px = 150, shrink = 4;
+
+/// The size at which a face is sought near its known place. The tile then allows it to move by more than its size.
+constexpr double near_face_px = 40;
+
+/// Anything weaker is not worth a second look.
+constexpr float least_candidate_score = 0.35F;
+
+/// A picture as the network learned them.
+cv::Mat exposed(const cv::Mat& picture) {
+    const double gain = exposure_gain(picture);
+    if (gain == 1) return converted(picture, CV_8UC3);
+    cv::Mat lifted;
+    picture.convertTo(lifted, CV_8U, gain * 255 / white_of(picture.depth()));
+    return converted(lifted, CV_8UC3);
+}
+
+/// An area of a picture, which is mid-grey past the picture's edge.
+cv::Mat padded(const cv::Mat& picture, const cv::Rect& area) {
+    const cv::Rect inside = area & cv::Rect({}, picture.size());
+    if (inside == area) return picture(area);
+    cv::Mat tile(area.size(), picture.type(), cv::Scalar::all(128));
+    picture(inside).copyTo(tile(inside - area.tl()));
+    return tile;
+}
+
+cv::Mat view_of(const cv::Mat& picture, const Placement& placement) {
+    cv::Mat view = exposed(warp(picture, placement.transform, placement.size));
+    return view.setTo(cv::Scalar::all(128), ~validity(picture.size(), placement.transform, placement.size));
+}
+
+}  // namespace
+
+std::vector<Detection> Detector::find(const cv::Mat& picture, double pixel_aspect) {
+    const cv::Size square(cvRound(picture.cols * std::max(pixel_aspect, 1.0)),
+                          cvRound(picture.rows / std::min(pixel_aspect, 1.0)));
+    std::vector<Detection> candidates;
+    cv::Mat level = resample(exposed(picture), square);
+    cv::Matx23d to_picture = resizing(square, picture.size());
+    while (true) {
+        for (const Detection& face : scan_tiles(level)) candidates.push_back(transformed(to_picture, face));
+        if (std::min(level.rows, level.cols) <= largest_face_px) break;
+        const cv::Size smaller = level.size() / shrink;
+        level = resample(level(cv::Rect({}, smaller * shrink)), smaller);  // a whole ratio is averaging's fast case
+        to_picture = compose(to_picture, resizing(smaller, smaller * shrink));
+    }
+    return confirmed(picture, std::move(candidates), pixel_aspect);
+}
+
+std::vector<Detection> Detector::find_near(const cv::Mat& picture, const std::vector<cv::Rect2f>& boxes,
+                                           double pixel_aspect) {
+    std::vector<Detection> candidates;
+    for (const cv::Rect2f& box : boxes) {
+        const double scale = near_face_px / (size_of(box) * std::sqrt(pixel_aspect));
+        const cv::Matx23d to_tile =
+            compose({scale * pixel_aspect, 0, small_tile.width / 2.0, 0, scale, small_tile.height / 2.0},
+                    shifting(-centre_of(box)));
+        for (const Detection& cell : scan_(view_of(picture, {to_tile, small_tile}))) {
+            const double growth = size_of(cell.box) / near_face_px;
+            if (growth > 0.6 && growth < 1.7) candidates.push_back(transformed(inverse(to_tile), cell));
+        }
+    }
+    return confirmed(picture, std::move(candidates), pixel_aspect);
+}
+
+std::optional<Detection> Detector::refined(const cv::Mat& picture, const Landmarks& landmarks, double pixel_aspect) {
+    const int side = small_tile.height;
+    const Placement placement = place_face(landmarks, pixel_aspect, side);
+    const cv::Mat upright = view_of(picture, placement);
+    cv::Mat mirror, both;
+    cv::flip(upright, mirror, 1);
+    cv::hconcat(upright, mirror, both);
+
+    std::vector<Detection> cells = scan_(both);
+    for (Detection& cell : cells) {
+        if (centre_of(cell.box).x > side) cell = mirrored(cell, both.cols);
+    }
+    const cv::Rect2f expected(side * 0.25F, side * 0.22F, side * 0.5F,
+                              side * 0.68F);  // the box of the FFHQ template's face
+    for (const Detection& face : merged(std::move(cells))) {
+        if (is_same_face(face.box, expected)) return transformed(inverse(placement.transform), face);
+    }
+    return {};
+}
+
+std::vector<Detection> Detector::scan_tiles(const cv::Mat& picture) {
+    std::vector<Detection> cells;
+    for (const Tile& tile : tiles_of(picture.size())) {
+        for (const Detection& cell : scan_(padded(picture, tile.area))) {
+            const Detection placed = transformed(shifting(tile.area.tl()), cell);
+            if (tile.core.contains(centre_of(placed.box))) cells.push_back(placed);
+        }
+    }
+    return cells;
+}
+
+std::vector<Detection> Detector::confirmed(const cv::Mat& picture, std::vector<Detection> candidates,
+                                           double pixel_aspect) {
+    std::vector<Detection> faces;
+    for (const Detection& candidate : merged(std::move(candidates))) {
+        if (candidate.score < least_candidate_score) break;
+        if (!extent_of(picture.size()).contains(centre_of(candidate.box))) continue;
+        const std::optional<Detection> again = refined(picture, candidate.landmarks, pixel_aspect);
+        faces.push_back(again.value_or(candidate));
+        faces.back().score = (candidate.score + (again ? again->score : 0)) / 2;
+    }
+    return merged(std::move(faces));
+}
+
+}  // namespace unshimmer::face

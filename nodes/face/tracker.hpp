@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "nodes/face/appearance.hpp"
+#include "nodes/face/path.hpp"
+
+namespace unshimmer::face {
+
+struct TrackerSettings {
+    float start_score = 0.8F;  ///< a track needs `persist` detections this sure; weaker ones only continue it
+    int persist = 4;
+    int gap = 5;  ///< the most frames in a row that a track's face may go unseen
+};
+
+struct TrackedFace {
+    Detection face;
+    int track = 0;  ///< from 1, in order of appearance
+    bool last = false;
+    float fade = 1;  ///< rises to 1 as a track starts and falls as it ends, except at a cut or a clip's end
+};
+
+/// Links one clip's detections into tracks. Wherever it is in doubt about who a face is, it ends the track.
+/// It answers for a frame once it has seen `lookahead` more, or the clip's end.
+class Tracker {
+public:
+    explicit Tracker(TrackerSettings settings = {}) : settings_(settings) {}
+
+    static int lookahead(const TrackerSettings& settings);
+
+    void add(const cv::Mat& image, const std::vector<Detection>& faces);
+    void end_clip();
+
+    /// The faces of the first frame that has not been taken yet.
+    std::vector<TrackedFace> take();
+
+private:
+    struct Track {
+        Path path;
+        Appearance appearance;
+        std::int64_t fade_start;  ///< the frame in which it starts to fade in
+        int evidence = 0;         ///< rises with each sure detection and falls with any other frame, until `persist`
+        int id = 0;
+        bool open = true;
+        bool ends_with_shot = false;
+    };
+
+    bool starts_shot(const cv::Mat& image);
+    void end_shot();
+    void link(const cv::Mat& image, const std::vector<Detection>& faces);
+    void weigh(Track& track, float score) const;
+
+    TrackerSettings settings_;
+    std::vector<Track> tracks_;
+    std::optional<Appearance> scene_;
+    cv::Size frame_size_;
+    std::int64_t shot_start_ = 0;
+    std::int64_t added_ = 0;
+    std::int64_t taken_ = 0;
+    int ids_ = 0;
+};
+
+}  // namespace unshimmer::face
