@@ -1,3 +1,11 @@
 unshimmer_add_library(picture
     SOURCES metadata.cpp orientation.cpp picture.cpp
     LIBRARIES unshimmer::files unshimmer::imaging opencv_imgcodecs)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec>=62 libavformat libavutil libswresample libswscale)
+unshimmer_add_library(media
+    SOURCES
+        canvas.cpp colour.cpp container.cpp damage.cpp inputs.cpp libav.cpp muxer.cpp outputs.cpp picture_clip.cpp
+        planes.cpp side_streams.cpp sound_transcoder.cpp video_reader.cpp video_writer.cpp
+    LIBRARIES unshimmer::picture PkgConfig::libav)

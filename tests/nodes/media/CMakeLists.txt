@@ -2,4 +2,6 @@ find_program(FFMPEG ffmpeg REQUIRED)
 find_program(FFPROBE ffprobe REQUIRED)
 add_compile_definitions(FFMPEG="'${FFMPEG}'" FFPROBE="'${FFPROBE}'")
 
-unshimmer_add_test(picture SOURCES picture_test.cpp LIBRARIES unshimmer::picture)
+unshimmer_add_test(media
+    SOURCES picture_test.cpp planning_test.cpp video_pixels_test.cpp video_streams_test.cpp
+    LIBRARIES unshimmer::media)

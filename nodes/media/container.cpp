@@ -1,0 +1,67 @@
+#include "nodes/media/container.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "nodes/media/libav.hpp"
+#include "nodes/media/picture.hpp"
+
+namespace unshimmer::media {
+
+namespace {
+
+const AVCodec& find_encoder(const std::string& name) {
+    const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
+    const AVCodecDescriptor* family = avcodec_descriptor_get_by_name(name == "h265" ? "hevc" : name.c_str());
+    if (!codec && family) codec = avcodec_find_encoder(family->id);
+    if (!codec || codec->type != AVMEDIA_TYPE_VIDEO) {
+        throw std::runtime_error(
+            fmt::format("there is no video encoder \"{}\"; try h264, hevc, vp9, av1 or ffv1", name));
+    }
+    return *codec;
+}
+
+}  // namespace
+
+bool Container::holds(const AVCodec& codec) const {
+    const AVOutputFormat* format = av_guess_format(muxer, nullptr, nullptr);
+    const int answer = avformat_query_codec(format, codec.id, FF_COMPLIANCE_NORMAL);
+    return answer < 0 ? format->audio_codec != AV_CODEC_ID_NONE && is_broadcast_codec(codec.id) : answer > 0;
+}
+
+const AVCodec& Container::encoder_for(const VideoOptions& options) const {
+    if (!options.lossless) return find_encoder(options.codec.empty() ? encoder : options.codec);
+    if (options.quality || (!options.codec.empty() && options.codec != "ffv1")) {
+        throw std::runtime_error("lossless output is FFV1, and takes no other codec and no quality");
+    }
+    return find_encoder(std::string_view(muxer) == "yuv4mpegpipe" ? encoder : "ffv1");
+}
+
+std::optional<Container> container_of(const std::filesystem::path& path) {
+    const std::string name = extension_of(path);
+    if (name == ".mp4" || name == ".m4v") return Container{.muxer = "mp4", .holds_rotation = true};
+    if (name == ".mov") return Container{.muxer = "mov", .holds_rotation = true};
+    if (name == ".3gp") return Container{.muxer = "3gp", .holds_rotation = true};
+    if (name == ".mkv") return Container{.muxer = "matroska", .holds_rotation = true};
+    if (name == ".webm") return Container{.muxer = "webm", .encoder = "libvpx-vp9", .holds_rotation = true};
+    if (name == ".ts" || name == ".mts" || name == ".m2ts") return Container{.muxer = "mpegts"};
+    if (name == ".flv") return Container{.muxer = "flv"};
+    if (name == ".nut") return Container{.muxer = "nut"};
+    if (name == ".avi") return Container{.muxer = "avi", .fixed_rate = true};
+    if (name == ".y4m") return Container{.muxer = "yuv4mpegpipe", .encoder = "wrapped_avframe", .fixed_rate = true};
+    if (name == ".264" || name == ".h264") return Container{.muxer = "h264", .fixed_rate = true};
+    if (name == ".265" || name == ".hevc") return Container{.muxer = "hevc", .encoder = "libx265", .fixed_rate = true};
+    return std::nullopt;
+}
+
+bool is_broadcast_codec(int codec_id) {
+    constexpr std::array codecs{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_MPEG4,
+                                AV_CODEC_ID_AAC,  AV_CODEC_ID_MP2,  AV_CODEC_ID_MP3,        AV_CODEC_ID_AC3,
+                                AV_CODEC_ID_EAC3, AV_CODEC_ID_OPUS, AV_CODEC_ID_DTS,        AV_CODEC_ID_DVB_SUBTITLE};
+    return std::ranges::count(codecs, codec_id) > 0;
+}
+
+}  // namespace unshimmer::media

@@ -1,0 +1,185 @@
+#include "nodes/media/inputs.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+#include <opencv2/imgcodecs.hpp>
+#include <stdexcept>
+
+#include "nodes/files/csv.hpp"
+#include "nodes/media/container.hpp"
+#include "nodes/media/picture.hpp"
+
+namespace unshimmer::media {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::size_t most_skips_listed = 20;
+
+enum class Kind { picture, video, unknown };
+
+[[noreturn]] void fail(const fs::path& path, std::string_view cause) {
+    throw std::runtime_error(fmt::format("{}: {}", path.string(), cause));
+}
+
+bool extension_in(const fs::path& path, std::string_view list) {
+    return path.has_extension() && list.find(extension_of(path) + ' ') != std::string_view::npos;
+}
+
+/// By content first, so that a wrong extension does no harm; by name for the rest, so that a broken file fails aloud.
+Kind kind_of(const fs::path& file) {
+    if (extension_in(file, ".gif .apng .mjpg .mjpeg ")) return Kind::video;  // these begin as a picture does
+    const bool named_as_picture = picture_format(file) || extension_in(file, ".avif .heic .heif .jp2 .jxl ");
+    if (named_as_picture || (fs::is_regular_file(file) && cv::haveImageReader(file))) return Kind::picture;
+    const bool named_as_video =
+        container_of(file) ||
+        extension_in(file,
+                     ".3g2 .asf .cine .dav .dv .h265 .ivf .m2t .m2v .mj2 .mod .mpeg .mpg .mxf .ogv .ser .vob .wmv ");
+    return named_as_video ? Kind::video : Kind::unknown;
+}
+
+Input file_input(const fs::path& file, const fs::path& name, Kind kind) {
+    const fs::path subject = name.has_parent_path() ? *name.begin() : name.stem();
+    return {file, name, subject, kind == Kind::picture ? std::vector{file} : std::vector<fs::path>{}};
+}
+
+fs::path full_path(const fs::path& path) { return (fs::absolute(path) / "").lexically_normal().parent_path(); }
+
+class FolderWalk {
+public:
+    FolderWalk(const fs::path& root, bool sequences) : root_(root), sequences_(sequences) { visit({}); }
+
+    std::vector<Input> inputs;
+    std::vector<std::string> skipped;
+
+private:
+    static std::vector<fs::path> sorted_names(const fs::path& folder) {
+        std::error_code error;
+        std::vector<fs::path> names;
+        for (const auto& entry : fs::directory_iterator(folder, error)) {
+            if (!entry.path().filename().native().starts_with('.')) names.push_back(entry.path().filename());
+        }
+        if (error) fail(folder, "cannot read it: " + error.message());
+        std::ranges::sort(names,
+                          [](const fs::path& a, const fs::path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+        return names;
+    }
+
+    void visit(const fs::path& subfolder) {
+        const fs::path folder = subfolder.empty() ? root_ : root_ / subfolder;
+        const fs::path real = fs::canonical(folder);
+        if (std::ranges::count(ancestors_, real) > 0) return;  // a link that leads back up
+        ancestors_.push_back(real);
+
+        std::vector<fs::path> frames;
+        for (const fs::path& name : sorted_names(folder)) {
+            const fs::path path = folder / name;
+            std::error_code broken_link;
+            if (fs::is_directory(path, broken_link)) {
+                visit(subfolder / name);
+            } else if (const Kind kind = fs::is_other(path, broken_link) ? Kind::unknown : kind_of(path);
+                       kind == Kind::unknown) {
+                skipped.push_back(subfolder / name);
+            } else if (sequences_ && kind == Kind::picture) {
+                frames.push_back(path);
+            } else {
+                inputs.push_back(file_input(path, subfolder / name, kind));
+            }
+        }
+        const fs::path name = subfolder.empty() ? full_path(root_).filename() : subfolder;
+        if (!frames.empty()) inputs.push_back({folder, name, *name.begin(), std::move(frames)});
+        ancestors_.pop_back();
+    }
+
+    fs::path root_;
+    bool sequences_;
+    std::vector<fs::path> ancestors_;
+};
+
+std::vector<Input> list_folder(const fs::path& folder, bool sequences, const Warn& warn) {
+    FolderWalk walk(folder, sequences);
+    if (const std::size_t count = walk.skipped.size(); count > 0) {
+        walk.skipped.resize(std::min(count, most_skips_listed));
+        warn(fmt::format("{}: skipped what is no picture or video: {}{}", folder.string(),
+                         fmt::join(walk.skipped, ", "),
+                         count > most_skips_listed ? fmt::format(" and {} more", count - most_skips_listed) : ""));
+    }
+    if (walk.inputs.empty()) fail(folder, "there is no picture or video in this folder");
+    return std::move(walk.inputs);
+}
+
+/// A missing file stays in the list, and fails alone when it is read.
+std::vector<Input> list_entry(const fs::path& path, bool sequences, const Warn& warn) {
+    if (fs::is_directory(path)) return list_folder(path, sequences, warn);
+    if (fs::is_other(path)) fail(path, "is a device or a pipe; name an ordinary file");
+    return {file_input(path, path.filename(), kind_of(path))};
+}
+
+std::vector<Input> list_csv(const fs::path& list, bool sequences, const Warn& warn) {
+    std::vector<Input> inputs;
+    for (const auto& [line, fields] : files::read_csv(list)) {
+        const fs::path path = list.parent_path() / fields[0];
+        const bool is_header = inputs.empty() && !path.has_extension() && !fs::exists(path);
+        if (is_header || (fields[0].starts_with('#') && !fs::exists(path))) continue;
+        if (fields[0].empty()) fail(list, fmt::format("line {} has no path; a row is path,subject", line));
+        for (Input& input : list_entry(path, sequences, warn)) {
+            if (fields.size() > 1 && !fields[1].empty()) input.subject = fields[1];
+            inputs.push_back(std::move(input));
+        }
+    }
+    if (inputs.empty()) fail(list, "lists no file; a row is path,subject");
+    return inputs;
+}
+
+/// Names clips that come from several places by their paths below the deepest folder that holds them all.
+void name_from_common_folder(std::vector<Input>& inputs) {
+    fs::path common = full_path(inputs.front().path).parent_path();
+    for (const Input& input : inputs) {
+        const fs::path folder = full_path(input.path).parent_path();
+        while (*folder.lexically_relative(common).begin() == "..") common = common.parent_path();
+    }
+    for (Input& input : inputs) input.name = full_path(input.path).lexically_relative(common);
+}
+
+fs::path bare_name(const Input& input) { return fs::path(input.name).replace_extension(); }
+
+}  // namespace
+
+std::vector<Input> list_inputs(const std::vector<fs::path>& paths, bool sequences, const Warn& warn) {
+    std::vector<Input> inputs;
+    bool scattered = paths.size() > 1;
+    for (const fs::path& path : paths) {
+        if (path.empty()) throw std::runtime_error("the input's name is empty");
+        std::error_code error;
+        if (!fs::exists(fs::status(path, error)) && paths.size() == 1) fail(path, "cannot read it: " + error.message());
+        const bool is_list = extension_of(path) == ".csv" && !fs::is_directory(path);
+        scattered |= is_list;
+        std::ranges::move((is_list ? list_csv : list_entry)(path, sequences, warn), std::back_inserter(inputs));
+    }
+    if (inputs.empty()) throw std::runtime_error("no input is named");
+    if (scattered) name_from_common_folder(inputs);
+    return inputs;
+}
+
+References::References(const fs::path& path, bool sequences)
+    : path_(path), clips_(list_inputs({path}, sequences, [](const std::string&) {})) {
+    by_name_ = clips_.size() > 1 || clips_.front().path != path;
+    std::ranges::stable_sort(clips_, {}, bare_name);
+}
+
+const Input& References::namesake_of(const Input& input) const {
+    if (!by_name_) return clips_.front();
+    const auto alike = std::ranges::equal_range(clips_, bare_name(input), {}, bare_name);
+    const auto same = std::ranges::find(alike, input.name, &Input::name);
+    if (same != alike.end()) return *same;
+    if (alike.size() == 1) return alike.front();
+    const std::string expected = path_ / input.name;
+    fail(input.path, alike.empty() ? fmt::format("has no reference: expected {}, with any extension", expected)
+                                   : fmt::format("could have {} or {} as its reference: expected {}",
+                                                 alike[0].name.string(), alike[1].name.string(), expected));
+}
+
+}  // namespace unshimmer::media

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "nodes/files/file.hpp"
+#include "nodes/media/container.hpp"
+
+namespace unshimmer::media {
+
+struct ClipToWrite {
+    std::filesystem::path name;  ///< as `Input` has it
+    std::filesystem::path path;  ///< of the input; empty for a clip that is generated
+    bool is_video = false;
+};
+
+struct Output {
+    std::filesystem::path path;
+    std::filesystem::path partial_path;  ///< for a video that is stopped
+    bool done = false;                   ///< by the run that is being resumed
+};
+
+struct OutputRules {
+    VideoOptions video;
+    files::Existing existing = files::Existing::refuse;
+    bool resume = false;
+};
+
+/// Where each clip goes. `destination` is a file if it is named as a picture or a video is, and otherwise a folder,
+/// in which clips keep their names: only an extension that cannot be written as asked is changed.
+/// Throws, having changed nothing, if outputs would collide, replace an input, or be refused later.
+std::vector<Output> plan_outputs(const std::vector<ClipToWrite>& clips, const std::filesystem::path& destination,
+                                 const OutputRules& rules);
+
+}  // namespace unshimmer::media

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "nodes/media/damage.hpp"
+#include "nodes/media/frame.hpp"
+#include "nodes/media/libav.hpp"
+#include "nodes/media/timeline.hpp"
+
+namespace unshimmer::media {
+
+/// Every frame of a file's main video stream that decodes, once each and at its own time. It never seeks, and trusts
+/// no frame count. `damaged` hears of each stretch that did not decode cleanly.
+class VideoReader : public FrameReader {
+public:
+    VideoReader(std::filesystem::path path, FrameRange range, Warn damaged);
+
+    std::optional<Frame> next() override;
+
+private:
+    FramePtr decode();
+    void feed_decoder();
+    Frame make_frame(FramePtr decoded, double time_s) const;
+
+    std::filesystem::path path_;
+    FrameRange range_;
+    DamageLog damage_;
+    InputPtr file_;
+    AVStream* stream_;
+    AVRational frame_rate_;
+    CodecPtr decoder_;
+    Timeline timeline_;
+    std::int64_t index_ = 0;
+    std::int64_t bytes_read_ = 0;
+    int failures_in_a_row_ = 0;
+};
+
+/// The stream that `VideoReader` reads. Throws if there is none.
+AVStream* main_video_stream(AVFormatContext& file, const FileWork& work);
+
+/// About how many frames a video has, by its header, or 0 if that does not say. Only for showing progress.
+std::int64_t frame_count_hint(const std::filesystem::path& path);
+
+}  // namespace unshimmer::media
