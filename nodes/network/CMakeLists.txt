@@ -1,0 +1,17 @@
+find_package(ONNX CONFIG REQUIRED)
+# OpenCV brings OpenVINO's run-time package, which has only versioned library names.
+file(GLOB openvino_c_versions ${OpenCV_INSTALL_PATH}/lib/libopenvino_c.so*)
+list(GET openvino_c_versions 0 openvino_c)
+
+# Shared, because OpenVINO's settings belong to the process and every plugin must take the same lock round them.
+add_library(unshimmer_network SHARED
+    backend.cpp catalogue.cpp fold.cpp graph.cpp network.cpp onnx.cpp tensor.cpp weights.cpp
+    models/denoiser.cpp models/detector.cpp models/lttgan.cpp)
+add_library(unshimmer::network ALIAS unshimmer_network)
+set_target_properties(unshimmer_network PROPERTIES CXX_VISIBILITY_PRESET default)
+target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(unshimmer_network
+    PUBLIC opencv_core fmt::fmt
+    PRIVATE unshimmer::files opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
+            ${openvino_c} ${CMAKE_DL_LIBS})
+add_dependencies(unshimmer_network shared_files)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "nodes/network/backend.hpp"
+#include "nodes/network/graph.hpp"
+#include "nodes/network/onnx.hpp"
+#include "nodes/network/weights.hpp"
+
+namespace unshimmer::network {
+
+/// Runs a network, from any number of threads at once, each call on its caller's thread. The result depends only on
+/// the inputs and the back end.
+///
+/// A call borrows a compiled cv::dnn Net for its inputs' shapes, or compiles one (about 0.1 s) if none is idle. Nets
+/// are kept for the few shapes that were used last, so keep to a few. Copies share their Nets.
+class Network {
+public:
+    using Builder = std::function<Graph(const std::vector<Shape>& input_shapes)>;
+
+    /// One of our own networks, whose inputs have fixed shapes. Throws if the weights do not fit it.
+    Network(const Graph& graph, const Weights& weights, Backend backend);
+
+    /// One that is built anew for each set of input shapes.
+    Network(Builder build, Weights weights, Backend backend);
+
+    /// A user's model. It is run on `probe`, a typical input, by `backend` and by OpenCV's own back end; where they
+    /// differ or the former fails, the next slower back end is tried. Throws if cv::dnn cannot run it at all.
+    Network(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend);
+
+    /// The outputs, in the order in which the graph or the file lists them. They are the caller's to keep.
+    std::vector<Tensor> run(const std::vector<Tensor>& inputs) const;
+
+    /// The back end in use.
+    Backend backend() const;
+
+private:
+    class Pool;
+    std::shared_ptr<Pool> pool_;
+};
+
+}  // namespace unshimmer::network

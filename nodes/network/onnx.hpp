@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "nodes/network/graph.hpp"
+#include "nodes/network/weights.hpp"
+
+namespace onnx {
+class ModelProto;
+}
+
+namespace unshimmer::network {
+
+/// A model in ONNX's form: a user's file, or a built graph lowered with its weights. Copies share the model.
+class OnnxModel {
+public:
+    struct Port {
+        std::string name;
+        Shape shape;  ///< a side that the model leaves open is -1
+    };
+
+    /// Throws, with the path and the cause, if the file is not an ONNX model that holds its own weights.
+    explicit OnnxModel(const std::filesystem::path& path);
+
+    /// Lowers a graph to operator set 13, with its constants folded.
+    OnnxModel(const Graph& graph, const Weights& weights);
+
+    /// What messages call it.
+    const std::string& source() const { return source_; }
+    const std::vector<Port>& inputs() const { return inputs_; }
+    const std::vector<Port>& outputs() const { return outputs_; }
+
+    /// For messages: "takes `input` (1 x 3 x 512 x 512) and gives `output` (1 x 3 x 512 x 512)".
+    std::string signature() const;
+
+    /// The file's bytes.
+    std::string bytes() const;
+
+    /// The same with the inputs' shapes fixed as these, which cv::dnn needs to work out the rest.
+    std::string bytes(const std::vector<Shape>& input_shapes) const;
+
+private:
+    OnnxModel(std::string source, std::shared_ptr<const onnx::ModelProto> model);
+
+    std::string source_;
+    std::shared_ptr<const onnx::ModelProto> model_;
+    std::vector<Port> inputs_, outputs_;
+};
+
+}  // namespace unshimmer::network
