@@ -241,6 +241,17 @@ std::string listed(const std::vector<OnnxModel::Port>& ports) {
 
 }  // namespace
 
+std::optional<Shape> OnnxModel::Port::fitted(const Shape& wanted, int side) const {
+    if (shape.size() != wanted.size()) return std::nullopt;
+    Shape both(shape.size());
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const auto [least, most] = std::minmax(shape[axis], wanted[axis]);
+        if (least > 0 && least != most) return std::nullopt;
+        both[axis] = most > 0 ? most : side;
+    }
+    return both;
+}
+
 OnnxModel::OnnxModel(const std::filesystem::path& path) : OnnxModel(path.string(), parsed(path)) {}
 
 OnnxModel::OnnxModel(const Graph& graph, const Weights& weights)

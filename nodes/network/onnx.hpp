@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ public:
     struct Port {
         std::string name;
         Shape shape;  ///< a side that the model leaves open is -1
+
+        /// The shape that suits both this port and `wanted`, if there is one. Sides that both leave open are `side`.
+        std::optional<Shape> fitted(const Shape& wanted, int side = 1) const;
     };
 
     /// Throws, with the path and the cause, if the file is not an ONNX model that holds its own weights.

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+
+#include "nodes/network/backend.hpp"
+#include "nodes/restore/ensemble.hpp"
+#include "nodes/restore/sampler.hpp"
+
+namespace unshimmer::restore {
+
+/// A network for the sampler. It may be called from several threads at once.
+struct Denoiser {
+    cv::Size size;
+    Denoise denoise;
+};
+
+/// Loads our own denoiser from its weights, or an ONNX model with the signature of AT-DDPM's authors:
+/// 1 x 6 x H x W (noisy, then degraded) and the timestep in, and 1 x 6 x H x W (epsilon, then v) out.
+Denoiser load_denoiser(const std::filesystem::path& path, network::Backend backend);
+
+/// `count` restorations of a face of the denoiser's size (CV_32FC3, RGB from 0 to 1), in pairs with opposite noise.
+Ensemble sample_faces(const Denoiser& denoiser, const cv::Mat& degraded, const std::vector<Step>& steps,
+                      Sampler sampler, int count, std::uint64_t seed);
+
+}  // namespace unshimmer::restore

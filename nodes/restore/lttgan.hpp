@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+#include "nodes/network/models/lttgan.hpp"
+#include "nodes/network/network.hpp"
+#include "nodes/restore/ensemble.hpp"
+
+namespace unshimmer::restore {
+
+/// LTT-GAN with its weights. It may be called from several threads at once.
+class LttGan {
+public:
+    struct Inversion {
+        Ensemble branches;  ///< 2^forks of them
+        cv::Mat latent;     ///< CV_32FC1, a row for each level of the generator
+    };
+
+    LttGan(const std::filesystem::path& weights, int forks, network::Backend backend);
+
+    cv::Size size() const { return {layout_.size_px(), layout_.size_px()}; }
+
+    /// `degraded` is an aligned face of `size()`: CV_32FC3, RGB from 0 to 1.
+    Inversion invert(const cv::Mat& degraded) const;
+
+private:
+    LttGan(const network::Weights& weights, int forks, network::Backend backend);
+
+    network::LttGanLayout layout_;
+    network::Network network_;
+};
+
+}  // namespace unshimmer::restore
