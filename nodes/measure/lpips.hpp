@@ -1,0 +1,34 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "nodes/network/network.hpp"
+
+namespace unshimmer::measure {
+
+/// Learned perceptual image patch similarity (Zhang, Isola, Efros, Shechtman and Wang 2018), on VGG-16.
+class Lpips {
+public:
+    struct Result {
+        double distance = 0;
+        cv::Mat features;  ///< the last tap's mean over space: a row for the picture, and one for its reference
+    };
+
+    static constexpr int least_side_px = 16;
+    static constexpr int most_pixels = 2'200'000;  ///< which takes some 4 GB
+
+    /// `vgg` has torchvision's `features.N`, of any widths, and `channel_weights` has `lin0` to `lin4`.
+    Lpips(network::Weights vgg, const network::Weights& channel_weights, network::Backend backend);
+
+    static bool takes(cv::Size size) {
+        return std::min(size.width, size.height) >= least_side_px && size.area() <= most_pixels;
+    }
+
+    /// The pictures are of one size, which it `takes`.
+    Result operator()(const cv::Mat& picture, const cv::Mat& reference) const;
+
+private:
+    network::Network network_;
+};
+
+}  // namespace unshimmer::measure
