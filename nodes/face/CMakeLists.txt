@@ -1,3 +1,3 @@
 unshimmer_add_library(face
-    SOURCES appearance.cpp blend.cpp crop.cpp detection.cpp detector.cpp path.cpp tiles.cpp tracker.cpp
-    LIBRARIES unshimmer::imaging)
+    SOURCES appearance.cpp blend.cpp crop.cpp detection.cpp detector.cpp path.cpp scan.cpp tiles.cpp tracker.cpp usability.cpp
+    LIBRARIES unshimmer::imaging unshimmer::network)

@@ -37,18 +37,16 @@ cv::Mat frame_thumbnail(const cv::Mat& image) {
     return resample(converted(samples, CV_32FC3), {side, side});
 }
 
-Appearance::Appearance(cv::Mat thumbnail, Limits limits) : latest_(std::move(thumbnail)), limits_(limits) {}
+Appearance::Appearance(cv::Mat thumbnail, Limits limits)
+    : recent_(std::move(thumbnail)), limits_(limits), usual_change_(limits.most / unusual) {}
 
 float Appearance::change_to(const cv::Mat& thumbnail) const {
-    const float limit =
-        usual_change_ < 0 ? limits_.most : std::clamp(unusual * usual_change_, limits_.least, limits_.most);
-    return change_between(latest_, thumbnail) / limit;
+    return change_between(recent_, thumbnail) / std::clamp(unusual * usual_change_, limits_.least, limits_.most);
 }
 
 void Appearance::update(const cv::Mat& thumbnail) {
-    const float change = change_between(latest_, thumbnail);
-    usual_change_ = usual_change_ < 0 ? change : std::lerp(usual_change_, change, adaptation);
-    latest_ = thumbnail;
+    usual_change_ = std::lerp(usual_change_, change_between(recent_, thumbnail), adaptation);
+    recent_ = cv::Mat((recent_ + thumbnail) / 2);
 }
 
 }  // namespace unshimmer::face

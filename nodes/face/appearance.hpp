@@ -27,9 +27,9 @@ public:
     void update(const cv::Mat& thumbnail);
 
 private:
-    cv::Mat latest_;
+    cv::Mat recent_;
     Limits limits_;
-    float usual_change_ = -1;  ///< negative until there has been one
+    float usual_change_;
 };
 
 }  // namespace unshimmer::face

@@ -15,7 +15,7 @@ float overlap(const cv::Rect2f& a, const cv::Rect2f& b) {
 
 bool is_same_face(const cv::Rect2f& a, const cv::Rect2f& b) { return overlap(a, b) > 0.35F; }
 
-Detection transformed(const cv::Matx23d& transform, const Detection& face) {
+Detection mapped(const cv::Matx23d& transform, const Detection& face) {
     const cv::Point2f centre = imaging::transformed(transform, imaging::centre_of(face.box));
     const cv::Point2f half(std::hypot(transform(0, 0), transform(0, 1)) * face.box.width / 2,
                            std::hypot(transform(1, 0), transform(1, 1)) * face.box.height / 2);
@@ -23,7 +23,7 @@ Detection transformed(const cv::Matx23d& transform, const Detection& face) {
 }
 
 Detection mirrored(const Detection& face, int width) {
-    Detection result = transformed({-1, 0, width - 1.0, 0, 1, 0}, face);
+    Detection result = mapped({-1, 0, width - 1.0, 0, 1, 0}, face);
     std::swap(result.landmarks[0], result.landmarks[1]);
     std::swap(result.landmarks[3], result.landmarks[4]);
     return result;

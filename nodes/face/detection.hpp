@@ -22,7 +22,7 @@ float overlap(const cv::Rect2f& a, const cv::Rect2f& b);
 bool is_same_face(const cv::Rect2f& a, const cv::Rect2f& b);
 
 /// A face in other coordinates. Its box stays upright, and does not grow when the transform turns it.
-Detection transformed(const cv::Matx23d& transform, const Detection& face);
+Detection mapped(const cv::Matx23d& transform, const Detection& face);
 
 /// A face in the mirror image of a picture `width` pixels wide, whose image-left eye is then the other one.
 Detection mirrored(const Detection& face, int width);

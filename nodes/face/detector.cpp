@@ -46,16 +46,28 @@ cv::Mat view_of(const cv::Mat& picture, const Placement& placement) {
     return view.setTo(cv::Scalar::all(128), ~validity(picture.size(), placement.transform, placement.size));
 }
 
+/// Drops what lies within a surer face: the eye of a huge one can look like a face itself.
+std::vector<Detection> without_parts(const std::vector<Detection>& best_first) {
+    std::vector<Detection> faces;
+    for (const Detection& face : best_first) {
+        const auto holds_it = [&](const Detection& surer) {
+            return (surer.box & face.box).area() > 0.8F * face.box.area();
+        };
+        if (std::ranges::none_of(faces, holds_it)) faces.push_back(face);
+    }
+    return faces;
+}
+
 }  // namespace
 
-std::vector<Detection> Detector::find(const cv::Mat& picture, double pixel_aspect) {
+std::vector<Detection> Detector::find(const cv::Mat& picture, double pixel_aspect) const {
     const cv::Size square(cvRound(picture.cols * std::max(pixel_aspect, 1.0)),
                           cvRound(picture.rows / std::min(pixel_aspect, 1.0)));
     std::vector<Detection> candidates;
     cv::Mat level = resample(exposed(picture), square);
     cv::Matx23d to_picture = resizing(square, picture.size());
     while (true) {
-        for (const Detection& face : scan_tiles(level)) candidates.push_back(transformed(to_picture, face));
+        for (const Detection& face : scan_tiles(level)) candidates.push_back(mapped(to_picture, face));
         if (std::min(level.rows, level.cols) <= largest_face_px) break;
         const cv::Size smaller = level.size() / shrink;
         level = resample(level(cv::Rect({}, smaller * shrink)), smaller);  // a whole ratio is averaging's fast case
@@ -65,7 +77,7 @@ std::vector<Detection> Detector::find(const cv::Mat& picture, double pixel_aspec
 }
 
 std::vector<Detection> Detector::find_near(const cv::Mat& picture, const std::vector<cv::Rect2f>& boxes,
-                                           double pixel_aspect) {
+                                           double pixel_aspect) const {
     std::vector<Detection> candidates;
     for (const cv::Rect2f& box : boxes) {
         const double scale = near_face_px / (size_of(box) * std::sqrt(pixel_aspect));
@@ -74,13 +86,14 @@ std::vector<Detection> Detector::find_near(const cv::Mat& picture, const std::ve
                     shifting(-centre_of(box)));
         for (const Detection& cell : scan_(view_of(picture, {to_tile, small_tile}))) {
             const double growth = size_of(cell.box) / near_face_px;
-            if (growth > 0.6 && growth < 1.7) candidates.push_back(transformed(inverse(to_tile), cell));
+            if (growth > 0.6 && growth < 1.7) candidates.push_back(mapped(inverse(to_tile), cell));
         }
     }
     return confirmed(picture, std::move(candidates), pixel_aspect);
 }
 
-std::optional<Detection> Detector::refined(const cv::Mat& picture, const Landmarks& landmarks, double pixel_aspect) {
+std::optional<Detection> Detector::refined(const cv::Mat& picture, const Landmarks& landmarks,
+                                           double pixel_aspect) const {
     const int side = small_tile.height;
     const Placement placement = place_face(landmarks, pixel_aspect, side);
     const cv::Mat upright = view_of(picture, placement);
@@ -95,16 +108,16 @@ std::optional<Detection> Detector::refined(const cv::Mat& picture, const Landmar
     const cv::Rect2f expected(side * 0.25F, side * 0.22F, side * 0.5F,
                               side * 0.68F);  // the box of the FFHQ template's face
     for (const Detection& face : merged(std::move(cells))) {
-        if (is_same_face(face.box, expected)) return transformed(inverse(placement.transform), face);
+        if (is_same_face(face.box, expected)) return mapped(inverse(placement.transform), face);
     }
     return {};
 }
 
-std::vector<Detection> Detector::scan_tiles(const cv::Mat& picture) {
+std::vector<Detection> Detector::scan_tiles(const cv::Mat& picture) const {
     std::vector<Detection> cells;
     for (const Tile& tile : tiles_of(picture.size())) {
         for (const Detection& cell : scan_(padded(picture, tile.area))) {
-            const Detection placed = transformed(shifting(tile.area.tl()), cell);
+            const Detection placed = mapped(shifting(tile.area.tl()), cell);
             if (tile.core.contains(centre_of(placed.box))) cells.push_back(placed);
         }
     }
@@ -112,7 +125,7 @@ std::vector<Detection> Detector::scan_tiles(const cv::Mat& picture) {
 }
 
 std::vector<Detection> Detector::confirmed(const cv::Mat& picture, std::vector<Detection> candidates,
-                                           double pixel_aspect) {
+                                           double pixel_aspect) const {
     std::vector<Detection> faces;
     for (const Detection& candidate : merged(std::move(candidates))) {
         if (candidate.score < least_candidate_score) break;
@@ -121,7 +134,7 @@ std::vector<Detection> Detector::confirmed(const cv::Mat& picture, std::vector<D
         faces.push_back(again.value_or(candidate));
         faces.back().score = (candidate.score + (again ? again->score : 0)) / 2;
     }
-    return merged(std::move(faces));
+    return without_parts(merged(std::move(faces)));
 }
 
 }  // namespace unshimmer::face

@@ -55,7 +55,7 @@ Detection Path::smoothed(std::int64_t frame) const {
     Detection face = detection_at(line);
     const cv::Point2f shift = centre_at(line) - centre_at(own);
     const double excess = cv::norm(shift) - most_shift * size_of(face.box);
-    if (excess > 0) face = transformed(imaging::shifting(-shift * (excess / cv::norm(shift))), face);
+    if (excess > 0) face = mapped(imaging::shifting(-shift * (excess / cv::norm(shift))), face);
     face.score = own[0] + wd[0] / w;  // a mean, since a line could leave 0 to 1
     return face;
 }

@@ -3,18 +3,22 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace unshimmer::face {
 
 namespace {
 
-constexpr Appearance::Limits scene_limits{0.08F, 0.4F}, face_limits{0.12F, 0.3F};
+constexpr Appearance::Limits scene_limits{0.12F, 0.4F}, face_limits{0.12F, 0.3F};
 
 /// How far a face may be from its predicted place, in its own sizes, and how much its size may change.
 constexpr float most_travel = 1.0F, most_growth = 1.5F;
 
 /// A link stands only if every rival costs this much more.
 constexpr float doubt = 0.25F;
+
+/// The overlap from which one face may hide part of another.
+constexpr float least_cover = 0.1F;
 
 constexpr int fade_frames = 3;
 constexpr float impossible = std::numeric_limits<float>::infinity();
@@ -92,31 +96,43 @@ void Tracker::link(const cv::Mat& image, const std::vector<Detection>& faces) {
             costs(t, f) = cost_of(expected, faces[f].box, tracks_[t].appearance, looks[f]);
     }
 
-    std::vector<bool> linked(faces.size());
-    for (int t = 0; t < std::ssize(tracks_); ++t) {
+    std::vector<Claim> claims(faces.size());
+    for (int t = 0; t < costs.rows; ++t) {
         Track& track = tracks_[t];
-        if (!track.open) continue;
         if (const std::optional<int> f = clear_choice(costs, t)) {
             track.path.extend(added_, faces[*f]);
             track.appearance.update(looks[*f]);
+            track.stranger_seen = false;
             weigh(track, faces[*f].score);
-            linked[*f] = true;
-            continue;
+            claims[*f] = Claim::linked;
         }
-        // To bridge a gap in which another face takes its place would put that face in this track.
-        const cv::Rect2f expected = track.path.predicted(added_);
-        const bool hidden =
-            std::ranges::any_of(faces, [&](const Detection& face) { return overlap(face.box, expected) > 0.05F; });
-        track.open = !hidden && added_ - track.path.last_frame() <= settings_.gap;
-        weigh(track, 0);
+    }
+    for (Track& track : tracks_) {
+        if (track.open && track.path.last_frame() < added_) miss(track, faces, claims);
     }
 
     for (std::size_t f = 0; f < faces.size(); ++f) {
-        if (linked[f]) continue;
+        if (claims[f] != Claim::none) continue;
         tracks_.push_back(
             {{added_, faces[f]}, {looks[f], face_limits}, added_ == shot_start_ ? added_ - fade_frames : added_});
         weigh(tracks_.back(), faces[f].score);
     }
+}
+
+/// To bridge a gap in which someone else takes a face's place would put them in its track, so that ends it. Only a face
+/// that is nobody else's, for one frame, is let pass: turbulence can make anyone look strange for that long.
+void Tracker::miss(Track& track, const std::vector<Detection>& faces, std::vector<Claim>& claims) const {
+    const cv::Rect2f expected = track.path.predicted(added_);
+    track.open = added_ - track.path.last_frame() <= settings_.gap;
+    for (std::size_t f = 0; f < faces.size(); ++f) {
+        if (overlap(faces[f].box, expected) < least_cover) continue;
+        if (claims[f] != Claim::none || std::exchange(track.stranger_seen, true)) {
+            track.open = false;
+        } else {
+            claims[f] = Claim::set_aside;
+        }
+    }
+    weigh(track, 0);
 }
 
 void Tracker::weigh(Track& track, float score) const {

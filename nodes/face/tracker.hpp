@@ -43,13 +43,18 @@ private:
         std::int64_t fade_start;  ///< the frame in which it starts to fade in
         int evidence = 0;         ///< rises with each sure detection and falls with any other frame, until `persist`
         int id = 0;
+        bool stranger_seen = false;  ///< the latest frame had a face in its place that did not look like it
         bool open = true;
         bool ends_with_shot = false;
     };
 
+    /// What has become of a detection.
+    enum class Claim { none, linked, set_aside };
+
     bool starts_shot(const cv::Mat& image);
     void end_shot();
     void link(const cv::Mat& image, const std::vector<Detection>& faces);
+    void miss(Track& track, const std::vector<Detection>& faces, std::vector<Claim>& claims) const;
     void weigh(Track& track, float score) const;
 
     TrackerSettings settings_;

@@ -33,7 +33,7 @@ using Frames = std::vector<std::vector<TrackedFace>>;
 
 Detection detection_of(const Person& person) {
     const Detection in_crop{{16, 14, 32, 44}, template_points(Template::ffhq, side), person.score};
-    return transformed(shifting(cv::Point2f(person.place) + person.error), in_crop);
+    return mapped(shifting(cv::Point2f(person.place) + person.error), in_crop);
 }
 
 /// Films a scene and tracks it, with no more lookahead than the tracker asks for.
@@ -149,7 +149,11 @@ TEST(Tracker, EndsAtACutWithoutFading) {
 
 TEST(Tracker, EndsWhenSomeoneElseTakesAFacesPlace) {
     EXPECT_EQ(spans_of(tracked(30, [](int n) { return Scene{{{{50, 50}, n < 15 ? 1 : 0.8}}}; })),
-              Spans({{0, 14}, {15, 29}}));
+              Spans({{0, 14}, {16, 29}}));
+}
+
+TEST(Tracker, OneStrangeFrameDoesNotEndATrack) {
+    EXPECT_EQ(spans_of(tracked(30, [](int n) { return Scene{{{{50, 50}, n == 15 ? 0.8 : 1}}}; })), Spans({{0, 29}}));
 }
 
 TEST(Tracker, PeopleWhoCrossAreNeverSwappedEvenIfTheyLookAlike) {
