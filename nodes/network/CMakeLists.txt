@@ -15,3 +15,9 @@ target_link_libraries(unshimmer_network
     PRIVATE unshimmer::files opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
             ${openvino_c} ${CMAKE_DL_LIBS})
 add_dependencies(unshimmer_network shared_files)
+
+# Apart, so that no plugin loads code that can reach a network.
+find_package(CURL REQUIRED)
+find_package(ZLIB REQUIRED)
+unshimmer_add_library(fetch SOURCES fetch.cpp
+    LIBRARIES unshimmer::network unshimmer::files unshimmer::sha256 CURL::libcurl ZLIB::ZLIB)
