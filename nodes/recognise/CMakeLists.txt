@@ -1,7 +1,26 @@
 find_package(ZLIB REQUIRED)
 
+# dlib's recogniser comes from the environment, and is converted into the build tree's models.
+set(dlib_sha256 55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30)
+file(GLOB dlib_folders ${OpenCV_INSTALL_PATH}/lib/python3*/site-packages/face_recognition_models/models)
+find_file(UNSHIMMER_DLIB_MODEL dlib_face_recognition_resnet_model_v1.dat PATHS ${dlib_folders} REQUIRED)
+file(SHA256 ${UNSHIMMER_DLIB_MODEL} found_sha256)
+if(NOT found_sha256 STREQUAL dlib_sha256)
+    message(FATAL_ERROR "${UNSHIMMER_DLIB_MODEL}: its SHA-256 is ${found_sha256}, not ${dlib_sha256}")
+endif()
+add_executable(convert_dlib convert_dlib.cpp)
+target_link_libraries(convert_dlib PRIVATE unshimmer::files unshimmer::network)
+set_target_properties(convert_dlib PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(dlib_weights ${UNSHIMMER_SHARE_DIR}/models/dlib.safetensors)
+add_custom_command(OUTPUT ${dlib_weights} COMMAND convert_dlib ${UNSHIMMER_DLIB_MODEL} ${dlib_weights}
+    DEPENDS convert_dlib COMMENT "Converting dlib's recogniser" VERBATIM)
+add_custom_target(dlib_weights DEPENDS ${dlib_weights})
+
 unshimmer_add_library(recognise
-    SOURCES blur.cpp calibration.cpp calibration_file.cpp evaluation.cpp gallery.cpp index.cpp judge.cpp metric.cpp
-        pairs.cpp rates.cpp signature.cpp
-    LIBRARIES unshimmer::files unshimmer::imaging nlohmann_json::nlohmann_json ZLIB::ZLIB)
+    SOURCES blur.cpp calibration.cpp calibration_file.cpp dlib_resnet.cpp embedder.cpp evaluation.cpp gallery.cpp
+        index.cpp judge.cpp metric.cpp pairs.cpp rates.cpp shipped.cpp signature.cpp
+    LIBRARIES unshimmer::files unshimmer::imaging unshimmer::network unshimmer::sha256 nlohmann_json::nlohmann_json
+        ZLIB::ZLIB)
+add_dependencies(unshimmer_recognise dlib_weights)
 set_source_files_properties(index.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
+set_source_files_properties(shipped.cpp PROPERTIES COMPILE_DEFINITIONS UNSHIMMER_DLIB_SHA256="${dlib_sha256}")

@@ -1,0 +1,42 @@
+#include "nodes/recognise/dlib_resnet.hpp"
+
+#include <array>
+#include <string>
+
+namespace unshimmer::recognise {
+
+using network::Term;
+
+network::Graph dlib_graph(int batch) {
+    struct Stage {
+        int width;
+        int blocks;
+    };
+    constexpr std::array<Stage, 5> stages{{{32, 3}, {64, 4}, {128, 3}, {256, 3}, {256, 1}}};
+    constexpr int length = 128;
+
+    int layers = 0;
+    const auto layer = [&](const Term& x, int width, network::Window window) {
+        return convolution(x, "layer." + std::to_string(layers++), width, window);
+    };
+    const auto block = [&](const Term& x, int width, bool halves) {
+        const Term inner = relu(layer(x, width, halves ? network::Window{3, 2, 0} : network::Window{}));
+        const Term change = layer(inner, width, {});
+        if (!halves) return relu(x + change);
+        // dlib adds tensors of unequal shape as if zeros followed the end of each axis.
+        const Term shortcut = average_pool(x, 2, 2);
+        const network::Shape shape{batch, width, shortcut.side(2), shortcut.side(3)};
+        return relu(pad(shortcut, shape) + pad(change, shape));
+    };
+
+    const Term chips = network::input("input", {batch, 3, dlib_side, dlib_side});
+    Term x = (chips - network::parameter("mean", {1, 3, 1, 1})) * (1.0 / 256);
+    x = max_pool(relu(layer(x, stages.front().width, {7, 2, 0})), 3, 2);
+    for (const Stage& stage : stages) {
+        for (int i = 0; i < stage.blocks; ++i) x = block(x, stage.width, i == 0 && &stage != &stages.front());
+    }
+    const Term pooled = reshape(mean(x, {2, 3}), {batch, x.side(1)});
+    return {{chips}, {{"embedding", linear(pooled, {network::parameter("head.weight", {length, x.side(1)})})}}};
+}
+
+}  // namespace unshimmer::recognise
