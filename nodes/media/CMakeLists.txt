@@ -6,6 +6,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec>=62 libavformat libavutil libswresample libswscale)
 unshimmer_add_library(media
     SOURCES
-        canvas.cpp colour.cpp container.cpp damage.cpp inputs.cpp libav.cpp muxer.cpp outputs.cpp picture_clip.cpp
-        planes.cpp side_streams.cpp sound_transcoder.cpp video_reader.cpp video_writer.cpp
+        canvas.cpp clip_reader.cpp colour.cpp container.cpp damage.cpp inputs.cpp libav.cpp muxer.cpp outputs.cpp
+        picture_clip.cpp planes.cpp side_streams.cpp sound_transcoder.cpp video_reader.cpp video_writer.cpp
     LIBRARIES unshimmer::picture PkgConfig::libav)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <limits>
@@ -19,6 +20,11 @@ struct FrameRange {
     static constexpr std::int64_t to_the_end = std::numeric_limits<std::int64_t>::max();
     std::int64_t start = 0;
     std::int64_t end = to_the_end;  ///< the first that is not read
+
+    /// How many it keeps of a clip of this length.
+    std::int64_t count_of(std::int64_t length) const {
+        return std::max<std::int64_t>(0, std::min(length, end) - start);
+    }
 };
 
 struct Ratio {
@@ -59,6 +65,9 @@ public:
 
     /// Nothing at the clip's end. Throws if the clip has no frame to give.
     virtual std::optional<Frame> next() = 0;
+
+    /// About how many frames there are, or 0 if the file does not say. Only for showing progress.
+    virtual std::int64_t count_hint() const = 0;
 };
 
 }  // namespace unshimmer::media

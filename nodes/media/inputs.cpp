@@ -41,7 +41,7 @@ Kind kind_of(const fs::path& file) {
     return named_as_video ? Kind::video : Kind::unknown;
 }
 
-Input file_input(const fs::path& file, const fs::path& name, Kind kind) {
+ClipFiles file_input(const fs::path& file, const fs::path& name, Kind kind) {
     const fs::path subject = name.has_parent_path() ? *name.begin() : name.stem();
     return {file, name, subject, kind == Kind::picture ? std::vector{file} : std::vector<fs::path>{}};
 }
@@ -52,7 +52,7 @@ class FolderWalk {
 public:
     FolderWalk(const fs::path& root, bool sequences) : root_(root), sequences_(sequences) { visit({}); }
 
-    std::vector<Input> inputs;
+    std::vector<ClipFiles> inputs;
     std::vector<std::string> skipped;
 
 private:
@@ -99,7 +99,7 @@ private:
     std::vector<fs::path> ancestors_;
 };
 
-std::vector<Input> list_folder(const fs::path& folder, bool sequences, const Warn& warn) {
+std::vector<ClipFiles> list_folder(const fs::path& folder, bool sequences, const Warn& warn) {
     FolderWalk walk(folder, sequences);
     if (const std::size_t count = walk.skipped.size(); count > 0) {
         walk.skipped.resize(std::min(count, most_skips_listed));
@@ -112,20 +112,20 @@ std::vector<Input> list_folder(const fs::path& folder, bool sequences, const War
 }
 
 /// A missing file stays in the list, and fails alone when it is read.
-std::vector<Input> list_entry(const fs::path& path, bool sequences, const Warn& warn) {
+std::vector<ClipFiles> list_entry(const fs::path& path, bool sequences, const Warn& warn) {
     if (fs::is_directory(path)) return list_folder(path, sequences, warn);
     if (fs::is_other(path)) fail(path, "is a device or a pipe; name an ordinary file");
     return {file_input(path, path.filename(), kind_of(path))};
 }
 
-std::vector<Input> list_csv(const fs::path& list, bool sequences, const Warn& warn) {
-    std::vector<Input> inputs;
+std::vector<ClipFiles> list_csv(const fs::path& list, bool sequences, const Warn& warn) {
+    std::vector<ClipFiles> inputs;
     for (const auto& [line, fields] : files::read_csv(list)) {
         const fs::path path = list.parent_path() / fields[0];
         const bool is_header = inputs.empty() && !path.has_extension() && !fs::exists(path);
         if (is_header || (fields[0].starts_with('#') && !fs::exists(path))) continue;
         if (fields[0].empty()) fail(list, fmt::format("line {} has no path; a row is path,subject", line));
-        for (Input& input : list_entry(path, sequences, warn)) {
+        for (ClipFiles& input : list_entry(path, sequences, warn)) {
             if (fields.size() > 1 && !fields[1].empty()) input.subject = fields[1];
             inputs.push_back(std::move(input));
         }
@@ -135,21 +135,21 @@ std::vector<Input> list_csv(const fs::path& list, bool sequences, const Warn& wa
 }
 
 /// Names clips that come from several places by their paths below the deepest folder that holds them all.
-void name_from_common_folder(std::vector<Input>& inputs) {
+void name_from_common_folder(std::vector<ClipFiles>& inputs) {
     fs::path common = full_path(inputs.front().path).parent_path();
-    for (const Input& input : inputs) {
+    for (const ClipFiles& input : inputs) {
         const fs::path folder = full_path(input.path).parent_path();
         while (*folder.lexically_relative(common).begin() == "..") common = common.parent_path();
     }
-    for (Input& input : inputs) input.name = full_path(input.path).lexically_relative(common);
+    for (ClipFiles& input : inputs) input.name = full_path(input.path).lexically_relative(common);
 }
 
-fs::path bare_name(const Input& input) { return fs::path(input.name).replace_extension(); }
+fs::path bare_name(const ClipFiles& input) { return fs::path(input.name).replace_extension(); }
 
 }  // namespace
 
-std::vector<Input> list_inputs(const std::vector<fs::path>& paths, bool sequences, const Warn& warn) {
-    std::vector<Input> inputs;
+std::vector<ClipFiles> list_inputs(const std::vector<fs::path>& paths, bool sequences, const Warn& warn) {
+    std::vector<ClipFiles> inputs;
     bool scattered = paths.size() > 1;
     for (const fs::path& path : paths) {
         if (path.empty()) throw std::runtime_error("the input's name is empty");
@@ -170,10 +170,10 @@ References::References(const fs::path& path, bool sequences)
     std::ranges::stable_sort(clips_, {}, bare_name);
 }
 
-const Input& References::namesake_of(const Input& input) const {
+const ClipFiles& References::namesake_of(const ClipFiles& input) const {
     if (!by_name_) return clips_.front();
     const auto alike = std::ranges::equal_range(clips_, bare_name(input), {}, bare_name);
-    const auto same = std::ranges::find(alike, input.name, &Input::name);
+    const auto same = std::ranges::find(alike, input.name, &ClipFiles::name);
     if (same != alike.end()) return *same;
     if (alike.size() == 1) return alike.front();
     const std::string expected = path_ / input.name;

@@ -81,8 +81,8 @@ std::vector<fs::path> output_paths(const std::vector<ClipToWrite>& clips, const 
 
 }  // namespace
 
-std::vector<Output> plan_outputs(const std::vector<ClipToWrite>& clips, const fs::path& destination,
-                                 const OutputRules& rules) {
+std::vector<PlannedOutput> plan_outputs(const std::vector<ClipToWrite>& clips, const fs::path& destination,
+                                        const OutputRules& rules) {
     if (clips.empty()) return {};
     const std::vector<fs::path> paths = output_paths(clips, destination, rules.video);
     std::vector<fs::path> inputs;
@@ -97,7 +97,7 @@ std::vector<Output> plan_outputs(const std::vector<ClipToWrite>& clips, const fs
     }
     const std::set<fs::path> all_inputs(inputs.begin(), inputs.end());
 
-    std::vector<Output> outputs;
+    std::vector<PlannedOutput> outputs;
     for (std::size_t i = 0; i < clips.size(); ++i) {
         const fs::path real = real_path(paths[i]);
         if (real == inputs[i]) fail(paths[i], "is the input, which is never replaced; name another output");

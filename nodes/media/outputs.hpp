@@ -9,15 +9,17 @@
 namespace unshimmer::media {
 
 struct ClipToWrite {
-    std::filesystem::path name;  ///< as `Input` has it
+    std::filesystem::path name;  ///< as `ClipFiles` has it
     std::filesystem::path path;  ///< of the input; empty for a clip that is generated
     bool is_video = false;
 };
 
-struct Output {
+struct PlannedOutput {
     std::filesystem::path path;
     std::filesystem::path partial_path;  ///< for a video that is stopped
     bool done = false;                   ///< by the run that is being resumed
+
+    bool is_video() const { return container_of(path).has_value(); }
 };
 
 struct OutputRules {
@@ -29,7 +31,7 @@ struct OutputRules {
 /// Where each clip goes. `destination` is a file if it is named as a picture or a video is, and otherwise a folder,
 /// in which clips keep their names: only an extension that cannot be written as asked is changed.
 /// Throws, having changed nothing, if outputs would collide, replace an input, or be refused later.
-std::vector<Output> plan_outputs(const std::vector<ClipToWrite>& clips, const std::filesystem::path& destination,
-                                 const OutputRules& rules);
+std::vector<PlannedOutput> plan_outputs(const std::vector<ClipToWrite>& clips, const std::filesystem::path& destination,
+                                        const OutputRules& rules);
 
 }  // namespace unshimmer::media

@@ -19,6 +19,7 @@ public:
     PictureReader(std::vector<std::filesystem::path> paths, Options options, Warn warn, Warn damaged);
 
     std::optional<Frame> next() override;
+    std::int64_t count_hint() const override { return options_.range.count_of(std::ssize(paths_) * options_.repeat); }
 
 private:
     std::shared_ptr<const Source> load(const std::filesystem::path& path) const;

@@ -62,17 +62,6 @@ AVStream* main_video_stream(AVFormatContext& file, const FileWork& work) {
     return *best;
 }
 
-std::int64_t frame_count_hint(const std::filesystem::path& path) try {
-    const InputPtr file = open_input(path);
-    const AVStream& stream = *main_video_stream(*file, FileWork(path));
-    if (stream.nb_frames > 0 || stream.avg_frame_rate.num <= 0) return stream.nb_frames;
-    const double seconds = stream.duration > 0 ? stream.duration * av_q2d(stream.time_base)
-                                               : std::max(0.0, file->duration * av_q2d(AV_TIME_BASE_Q));
-    return std::llround(seconds * av_q2d(stream.avg_frame_rate));
-} catch (const std::runtime_error&) {
-    return 0;  // the clip fails, with the cause, when its turn comes
-}
-
 VideoReader::VideoReader(std::filesystem::path path, FrameRange range, Warn damaged)
     : path_(std::move(path)),
       range_(range),
@@ -83,6 +72,12 @@ VideoReader::VideoReader(std::filesystem::path path, FrameRange range, Warn dama
       decoder_(open_decoder(*stream_, FileWork(path_))),
       timeline_(stream_->time_base) {
     if (frame_rate_.num <= 0 || frame_rate_.den <= 0) frame_rate_ = {25, 1};
+}
+
+std::int64_t VideoReader::count_hint() const {
+    const double seconds = stream_->duration > 0 ? stream_->duration * av_q2d(stream_->time_base)
+                                                 : std::max(0.0, file_->duration * av_q2d(AV_TIME_BASE_Q));
+    return range_.count_of(stream_->nb_frames > 0 ? stream_->nb_frames : std::llround(seconds * av_q2d(frame_rate_)));
 }
 
 std::optional<Frame> VideoReader::next() {

@@ -14,6 +14,7 @@ public:
     VideoReader(std::filesystem::path path, FrameRange range, Warn damaged);
 
     std::optional<Frame> next() override;
+    std::int64_t count_hint() const override;
 
 private:
     FramePtr decode();
@@ -35,8 +36,5 @@ private:
 
 /// The stream that `VideoReader` reads. Throws if there is none.
 AVStream* main_video_stream(AVFormatContext& file, const FileWork& work);
-
-/// About how many frames a video has, by its header, or 0 if that does not say. Only for showing progress.
-std::int64_t frame_count_hint(const std::filesystem::path& path);
 
 }  // namespace unshimmer::media

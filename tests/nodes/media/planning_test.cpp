@@ -20,23 +20,23 @@ protected:
     /// Each clip as "name=subject".
     std::vector<std::string> listed(const std::vector<fs::path>& paths, bool sequences = false) {
         std::vector<std::string> names;
-        for (const Input& input : list_inputs(paths, sequences, warn))
+        for (const ClipFiles& input : list_inputs(paths, sequences, warn))
             names.push_back(input.name.string() + "=" + input.subject);
         return names;
     }
 
-    std::vector<Output> plan(const std::string& from, const std::string& to, const OutputRules& rules = {},
-                             bool as_videos = false) {
+    std::vector<PlannedOutput> plan(const std::string& from, const std::string& to, const OutputRules& rules = {},
+                                    bool as_videos = false) {
         std::vector<ClipToWrite> clips;
-        for (const Input& input : list_inputs({folder / from}, false, warn)) {
+        for (const ClipFiles& input : list_inputs({folder / from}, false, warn)) {
             clips.push_back({input.name, input.path, as_videos || input.is_video()});
         }
         return plan_outputs(clips, folder / to, rules);
     }
 
-    std::vector<std::string> paths_of(const std::vector<Output>& outputs) {
+    std::vector<std::string> paths_of(const std::vector<PlannedOutput>& outputs) {
         std::vector<std::string> paths;
-        for (const Output& output : outputs) paths.push_back(output.path.lexically_relative(folder.path()));
+        for (const PlannedOutput& output : outputs) paths.push_back(output.path.lexically_relative(folder.path()));
         return paths;
     }
 };
@@ -51,9 +51,9 @@ TEST_F(Planning, ListsAFolderInNaturalOrderAndNamesWhatItSkips) {
 TEST_F(Planning, KnowsAPictureByItsContent) {
     const std::string png = encode_picture("a.png", {test::noise({4, 4}, CV_8UC3)}, {}, warn);
     for (const char* name : {"in/no_extension", "in/really_png.jpg", "in/really_png.mp4"}) folder.write(name, png);
-    const std::vector<Input> inputs = list_inputs({folder / "in"}, false, warn);
+    const std::vector<ClipFiles> inputs = list_inputs({folder / "in"}, false, warn);
     ASSERT_EQ(inputs.size(), 3);
-    for (const Input& input : inputs) EXPECT_EQ(load_rgb(input.pictures.at(0)).cols, 4);
+    for (const ClipFiles& input : inputs) EXPECT_EQ(load_rgb(input.pictures.at(0)).cols, 4);
 }
 
 TEST_F(Planning, TakesNoInputForAnError) {
@@ -128,7 +128,7 @@ TEST_F(Planning, ReplacesOrSkipsWhatExistsOnlyWhenAsked) {
     touch({"in/a.png", "in/b.png", "out/a.png"});
     EXPECT_THAT([&] { plan("in", "out"); }, fails_with("a.png: already exists"));
     EXPECT_FALSE(plan("in", "out", {.existing = files::Existing::replace})[0].done);
-    const auto done = [](bool value) { return testing::Field(&Output::done, value); };
+    const auto done = [](bool value) { return testing::Field(&PlannedOutput::done, value); };
     EXPECT_THAT(plan("in", "out", {.resume = true}), ElementsAre(done(true), done(false)));
     touch({"in/out/a.png"});
     EXPECT_THAT(plan("in", "in/out", {.resume = true}), ElementsAre(done(true), done(false), done(true)));

@@ -144,9 +144,9 @@ TEST_F(VideoStreams, WithNoCountOrTimesAreReadToTheEnd) {
     const std::vector<Frame> frames = read("bare.264");
     ASSERT_EQ(frames.size(), 25);
     EXPECT_NEAR(frames[24].time - frames[0].time, 0.96, 1e-6);
-    EXPECT_EQ(frame_count_hint(folder / "bare.264"), 0);
+    EXPECT_EQ(VideoReader(folder / "bare.264", {}, warn).count_hint(), 0);
     copy("bare.264", "out.mkv");
-    EXPECT_EQ(frame_count_hint(folder / "out.mkv"), 25);
+    EXPECT_EQ(VideoReader(folder / "out.mkv", {}, warn).count_hint(), 25);
 }
 
 TEST_F(VideoStreams, ThatWereJoinedEndToEndRunOn) {
