@@ -1,0 +1,1 @@
+unshimmer_add_plugin(basic SOURCES pass.cpp pattern.cpp)

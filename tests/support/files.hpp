@@ -12,6 +12,11 @@ std::filesystem::path source_file(const std::filesystem::path& relative);
 /// A path in the build tree, such as "bin/unshimmer".
 std::filesystem::path built_file(const std::filesystem::path& relative);
 
+/// A built-in plugin, such as "face".
+inline std::filesystem::path plugin_file(const std::string& name) {
+    return built_file("lib/unshimmer/" + name + ".so");
+}
+
 std::string read_file(const std::filesystem::path& path);
 
 /// A new folder that is removed, with its contents, when this goes.

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <unshimmer/plugin.hpp>
+
+namespace unshimmer::plugins {
+
+enum class Severity { warning = US_WARNING, damage = US_DAMAGE, error = US_ERROR };
+
+/// Hears what a node says during a call, on the call's thread.
+class Listener {
+public:
+    virtual ~Listener() = default;
+    virtual void report(Severity severity, const std::string& message) = 0;
+    virtual void count(const std::string& name, std::int64_t amount) = 0;
+    virtual void note(const std::string& name, const Value& value) = 0;
+    virtual void expect(std::int64_t ticks) = 0;
+    virtual bool cancelled() const = 0;
+};
+
+}  // namespace unshimmer::plugins
+
+/// The host's side of one call to a node.
+struct us_call {
+    using Value = unshimmer::Value;
+
+    /// `clip` must outlive this.
+    us_call(unshimmer::plugins::Listener& hearer, const Value& clip, std::uint64_t seed)
+        : listener(&hearer), info{sizeof(us_call_info), US_COMPLETE, clip.handle(), 0, -1, 0, 0, seed} {}
+
+    unshimmer::plugins::Listener* listener;
+    us_call_info info;
+    std::span<const Value> params;
+    std::span<const Value> inputs;  ///< for each tick of the window in turn, a value for each port
+    std::span<Value> outputs;
+
+    Value result;
+    unshimmer::Window window;
+    std::string error;
+};

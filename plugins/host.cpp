@@ -1,0 +1,69 @@
+// The table of functions that every plugin is given.
+
+#include "plugins/call.hpp"
+#include "plugins/values.hpp"
+
+namespace unshimmer {
+namespace {
+
+us_value* input(us_call* call, uint32_t port, int32_t tick_offset) {
+    const us_call_info& info = call->info;
+    const std::size_t ports = call->inputs.size() / (info.past + 1 + info.future);
+    if (port >= ports || tick_offset < -info.past || tick_offset > info.future) return nullptr;
+    return call->inputs[(info.past + tick_offset) * ports + port].handle();
+}
+
+/// Passes a node's words to its listener. What that throws cannot go back through the plugin.
+void tell(us_call* call, const auto& say) noexcept {
+    try {
+        say(*call->listener);
+    } catch (const std::exception& error) {
+        call->error = error.what();
+    }
+}
+
+void report(us_call* call, int32_t severity, const char* message) {
+    tell(call, [&](plugins::Listener& listener) {
+        if (severity == US_ERROR) {
+            call->error = message;
+        } else {
+            listener.report(severity == US_DAMAGE ? plugins::Severity::damage : plugins::Severity::warning, message);
+        }
+    });
+}
+
+us_host make_table() {
+    us_host table{sizeof table, US_ABI_VERSION};
+    plugins::add_value_functions(table);
+    table.info = [](us_call* call) -> const us_call_info* { return &call->info; };
+    table.param = [](us_call* call, uint32_t index) {
+        return index < call->params.size() ? call->params[index].handle() : nullptr;
+    };
+    table.input = input;
+    table.set_output = [](us_call* call, uint32_t port, us_value* value) {
+        if (port < call->outputs.size()) call->outputs[port] = Value::borrow(value);
+    };
+    table.set_result = [](us_call* call, us_value* value) { call->result = Value::borrow(value); };
+    table.set_window = [](us_call* call, int32_t past, int32_t future) { call->window = {past, future}; };
+    table.report = report;
+    table.count = [](us_call* call, const char* name, int64_t amount) {
+        tell(call, [&](plugins::Listener& listener) { listener.count(name, amount); });
+    };
+    table.note = [](us_call* call, const char* name, us_value* value) {
+        tell(call, [&](plugins::Listener& listener) { listener.note(name, Value::borrow(value)); });
+    };
+    table.expect = [](us_call* call, int64_t ticks) {
+        tell(call, [&](plugins::Listener& listener) { listener.expect(ticks); });
+    };
+    table.cancelled = [](us_call* call) -> int32_t { return call->listener->cancelled(); };
+    return table;
+}
+
+}  // namespace
+
+const us_host& host() {
+    static const us_host table = make_table();
+    return table;
+}
+
+}  // namespace unshimmer

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <unshimmer/declare.hpp>
+
+namespace unshimmer {
+
+enum class Ending { complete = US_COMPLETE, failed = US_CLIP_FAILED, stopped = US_STOPPED };
+
+/// Mixes a key into a seed, with SplitMix64's finaliser.
+constexpr std::uint64_t mix_seed(std::uint64_t seed, std::uint64_t key) {
+    std::uint64_t z = seed + (key + 1) * 0x9e3779b97f4a7c15U;
+    z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;
+    return z ^ (z >> 31U);
+}
+
+/// A node's view of the engine. It lasts for one call: never keep it in a node or its state.
+class Call {
+public:
+    explicit Call(us_call* call) : call_(call), info_(*host().info(call)) {}
+
+    /// An input's value on this tick, or `tick_offset` ticks later within the window. Past a clip's ends it is nothing.
+    Value get(const Input& port, int tick_offset = 0) const {
+        return Value::borrow(host().input(call_, port.index(), tick_offset));
+    }
+
+    /// The item of a mapped input that this call is for.
+    Value item(const Input& port) const { return get(port).at(static_cast<std::size_t>(info_.item)); }
+
+    /// An output that is not set gives nothing on this tick.
+    void set(const Output& port, const Value& value) { host().set_output(call_, port.index(), value.handle()); }
+
+    /// The record that the source gave for this clip.
+    Value clip() const { return Value::borrow(info_.clip); }
+
+    /// From 0 in each clip.
+    std::int64_t tick() const { return info_.tick; }
+
+    /// How many ticks of the window the clip has before and after this one. In a window that reaches forward, a
+    /// `future` of 0 marks the clip's last tick.
+    int past() const { return info_.past; }
+    int future() const { return info_.future; }
+
+    /// In `close`, how the clip ended. In `finish`, whether the run was stopped.
+    Ending ending() const { return static_cast<Ending>(info_.ending); }
+
+    /// A seed that depends only on the run's seed, this node, the clip's name and `key`: a tick, a track, or 0.
+    std::uint64_t seed(std::uint64_t key) const { return mix_seed(info_.seed, key); }
+
+    /// Tells the user, once for each clip and wording. The engine adds the names of the clip and the node.
+    void warn(const std::string& message) { host().report(call_, US_WARNING, message.c_str()); }
+
+    /// As `warn`, for a part of the input that was lost. The clip goes on, and the program's status becomes 1.
+    void report_damage(const std::string& message) { host().report(call_, US_DAMAGE, message.c_str()); }
+
+    /// Adds to a total in the run's summary.
+    void count(const char* name, std::int64_t amount = 1) { host().count(call_, name, amount); }
+
+    /// Records a fact, such as a hash, about the clip, or outside a clip about the run.
+    void note(const char* name, const Value& value) { host().note(call_, name, value.handle()); }
+
+    /// A source's guess at how many ticks the clip has, for the progress bar.
+    void expect(std::int64_t ticks) { host().expect(call_, ticks); }
+
+    /// Whether the run is stopping. Long work should ask, and return early.
+    bool cancelled() const { return host().cancelled(call_) != 0; }
+
+private:
+    us_call* call_;
+    const us_call_info& info_;
+};
+
+}  // namespace unshimmer

@@ -1,0 +1,85 @@
+#include "plugins/registry.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <boost/dll/shared_library.hpp>
+
+namespace unshimmer::plugins {
+namespace {
+
+namespace fs = std::filesystem;
+
+const us_plugin& open_plugin(const fs::path& file) {
+    namespace mode = boost::dll::load_mode;
+    constexpr auto entry = "unshimmer_plugin";
+    // Values and threads may hold a plugin's code until the process ends.
+    const auto flags = static_cast<mode::type>(mode::rtld_now | mode::rtld_local | RTLD_NODELETE);
+
+    boost::dll::fs::error_code error;
+    const boost::dll::shared_library library(fs::absolute(file), error, flags);
+    if (error) {
+        const char* cause = dlerror();  // Boost's code says only that the call failed
+        throw std::runtime_error(cause ? cause : error.message());
+    }
+    if (!library.has(entry)) throw std::runtime_error(fmt::format("it does not export `{}`", entry));
+    const us_plugin* plugin = library.get<decltype(unshimmer_plugin)>(entry)(&host());
+    if (!plugin) throw std::runtime_error("it could not describe its nodes");
+    return *plugin;
+}
+
+}  // namespace
+
+void Registry::load(const fs::path& file) {
+    try {
+        add(open_plugin(file), file.string());
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("{}: cannot load this plugin: {}", file.string(), error.what()));
+    }
+}
+
+void Registry::load_folder(const fs::path& folder) {
+    std::set<fs::path> files;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(folder, error)) {
+        if (entry.path().extension() == ".so") files.insert(entry.path());
+    }
+    if (error) faults_.push_back(fmt::format("{}: cannot look for plugins here: {}", folder.string(), error.message()));
+    for (const fs::path& file : files) {
+        try {
+            load(file);
+        } catch (const std::runtime_error& fault) {
+            faults_.emplace_back(fault.what());
+        }
+    }
+}
+
+void Registry::add(const us_plugin& plugin, const std::string& origin) {
+    if (plugin.size < sizeof plugin || plugin.version != US_ABI_VERSION) {
+        throw std::runtime_error(fmt::format("it is built for version {} of the ABI, and this is version {}",
+                                             plugin.version, US_ABI_VERSION));
+    }
+    if (!plugin.nodes) throw std::runtime_error("it needs a later release of unshimmer");
+
+    std::vector<NodeType> declared;
+    for (const us_node* const* node = plugin.nodes; *node; ++node) {
+        declared.emplace_back(**node, plugin.name ? plugin.name : origin);
+    }
+    if (!added_.insert(&plugin).second) return;
+    for (const NodeType& type : declared) {
+        const auto [first, is_new] = origins_.try_emplace(type.name, origin);
+        if (is_new) {
+            types_.emplace(type.name, type);
+        } else {
+            faults_.push_back(fmt::format("{}: its node `{}` is not used, because {} has one of that name", origin,
+                                          type.name, first->second));
+        }
+    }
+}
+
+const NodeType* Registry::find(const std::string& name) const {
+    const auto found = types_.find(name);
+    return found == types_.end() ? nullptr : &found->second;
+}
+
+}  // namespace unshimmer::plugins
