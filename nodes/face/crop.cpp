@@ -21,7 +21,8 @@ double native_side(const Landmarks& landmarks, double pixel_aspect) {
            std::min(std::hypot(transform(0, 0), transform(1, 0)), std::hypot(transform(0, 1), transform(1, 1)));
 }
 
-int crop_side(double side) {
+int crop_side(double side, int previous) {
+    if (side > 0.35 * previous && side < 1.2 * previous) return previous;
     int rounded = smallest_side;
     while (rounded < side && rounded < largest_side) rounded *= 2;
     return rounded;

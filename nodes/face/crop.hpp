@@ -16,8 +16,9 @@ struct Placement {
 /// `pixel_aspect` is a frame pixel's width over its height.
 double native_side(const imaging::Landmarks& landmarks, double pixel_aspect);
 
-/// `side` rounded up to 128, 256, 512 or 1024, or down to the last.
-int crop_side(double side);
+/// `side` rounded up to 128, 256, 512 or 1024, or down to the last. A face's `previous` side is kept while it
+/// nearly suits, so that one near a step does not keep changing.
+int crop_side(double side, int previous = 0);
 
 /// A crop on the FFHQ template, with square pixels.
 Placement place_face(const imaging::Landmarks& landmarks, double pixel_aspect, int side);

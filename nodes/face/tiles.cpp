@@ -52,4 +52,8 @@ std::vector<Tile> tiles_of(cv::Size picture) {
     return tiles;
 }
 
+bool is_quick_to_search(cv::Size picture) {
+    return tiles_of(picture).front().area.area() * tiles_of(picture).size() <= 2U * small_tile.area();
+}
+
 }  // namespace unshimmer::face

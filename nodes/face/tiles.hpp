@@ -17,4 +17,7 @@ struct Tile {
 /// Overlapping tiles that cover a picture, of whichever shape costs least.
 std::vector<Tile> tiles_of(cv::Size picture);
 
+/// Whether searching all of a picture costs about as little as searching round one face.
+bool is_quick_to_search(cv::Size picture);
+
 }  // namespace unshimmer::face

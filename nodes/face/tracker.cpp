@@ -59,6 +59,11 @@ void Tracker::add(const cv::Mat& image, const std::vector<Detection>& faces) {
     ++added_;
 }
 
+void Tracker::skip() {
+    end_shot();
+    shot_start_ = ++added_;
+}
+
 void Tracker::end_clip() {
     end_shot();
     // A picture, or a clip of a few frames, cannot give more evidence than it has frames.
@@ -140,8 +145,7 @@ void Tracker::weigh(Track& track, float score) const {
         track.evidence = std::max(0, track.evidence + (score >= settings_.start_score ? 1 : -1));
 }
 
-std::vector<TrackedFace> Tracker::take() {
-    const std::int64_t frame = taken_++;
+std::vector<TrackedFace> Tracker::take(std::int64_t frame) {
     std::vector<TrackedFace> faces;
     for (Track& track : tracks_) {
         if (frame < track.path.first_frame()) continue;

@@ -31,10 +31,16 @@ public:
     static int lookahead(const TrackerSettings& settings);
 
     void add(const cv::Mat& image, const std::vector<Detection>& faces);
+
+    /// Adds a frame of which nothing is known. That ends every track.
+    void skip();
+
     void end_clip();
 
-    /// The faces of the first frame that has not been taken yet.
-    std::vector<TrackedFace> take();
+    std::int64_t frames_added() const { return added_; }
+
+    /// A frame's faces. Frames are taken in order.
+    std::vector<TrackedFace> take(std::int64_t frame);
 
 private:
     struct Track {
@@ -63,7 +69,6 @@ private:
     cv::Size frame_size_;
     std::int64_t shot_start_ = 0;
     std::int64_t added_ = 0;
-    std::int64_t taken_ = 0;
     int ids_ = 0;
 };
 

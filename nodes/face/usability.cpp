@@ -1,7 +1,5 @@
 #include "nodes/face/usability.hpp"
 
-#include <fmt/format.h>
-
 #include "nodes/face/crop.hpp"
 #include "nodes/imaging/pixels.hpp"
 
@@ -22,12 +20,8 @@ float facing(const imaging::Landmarks& points, double pixel_aspect) {
 
 }  // namespace
 
-Verdict judge(const Detection& face, double pixel_aspect, double min_eye_distance_px) {
-    if (facing(face.landmarks, pixel_aspect) < turned_away) return {"turned", "the head is in profile or turned away"};
-    const double eyes_px = eye_distance(face.landmarks, pixel_aspect);
-    if (eyes_px >= min_eye_distance_px) return {};
-    return {"too-small",
-            fmt::format("the eyes are {:.1f} px apart, and {:g} px are needed", eyes_px, min_eye_distance_px)};
+bool is_turned_away(const Detection& face, double pixel_aspect) {
+    return facing(face.landmarks, pixel_aspect) < turned_away;
 }
 
 float presence(const Detection& face, double pixel_aspect) {

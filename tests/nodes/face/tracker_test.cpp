@@ -50,10 +50,10 @@ Frames tracked(int length, const std::function<Scene(int)>& scene_at) {
             if (person.score > 0) faces.push_back(detection_of(person));
         }
         tracker.add(image, faces);
-        if (frame >= Tracker::lookahead({}) && frame + 1 < length) frames.push_back(tracker.take());
+        if (frame >= Tracker::lookahead({}) && frame + 1 < length) frames.push_back(tracker.take(std::ssize(frames)));
     }
     tracker.end_clip();
-    while (std::ssize(frames) < length) frames.push_back(tracker.take());
+    while (std::ssize(frames) < length) frames.push_back(tracker.take(std::ssize(frames)));
     return frames;
 }
 

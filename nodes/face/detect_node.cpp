@@ -1,0 +1,52 @@
+// Finds the faces in a frame, from about 12 px up to the whole picture, best first. Weak detections are kept, because
+// they can continue a track; their `opacity` is 0, so `paste` never shows them.
+
+#include <unshimmer/plugin.hpp>
+
+#include "nodes/face/records.hpp"
+#include "nodes/face/scan.hpp"
+#include "nodes/face/tiles.hpp"
+
+namespace unshimmer::face {
+namespace {
+
+struct Detect {
+    static constexpr auto name = "detect";
+    static constexpr auto help = "Finds faces and their five landmarks.";
+
+    Param<std::string> model{"model", "detector", detector_help};
+    Param<std::string> precision{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
+                                 network::precision_help};
+    Param<double> min_score{"min_score", 0.0, {0, 1}, "detections that score less are dropped"};
+    Param<int> every{"every",
+                     1,
+                     {1, 16},
+                     "search a large frame only this often, and give nothing in between for `follow` to fill in",
+                     "frames"};
+    Param<bool> aligned{"aligned", false, "search for nothing: each whole frame stands as one face"};
+    Input frame{"frame", "frame", needs("image")};
+    Output faces{"faces", "faces", adds("box", "landmarks", "score", "status", "reason", "opacity")};
+
+    void setup(Call&) {
+        if (!aligned) detector.emplace(load_scan(model, network::backend_for(*precision)));
+    }
+
+    void process(Call& call) const {
+        const cv::Mat image = call.get(frame).image();
+        if (!detector) return call.set(faces, Value::list({whole_face(image.size())}));
+        if (call.tick() % every != 0 && !is_quick_to_search(image.size())) return;
+
+        const double pixel_aspect = pixel_aspect_of(call.get(frame));
+        std::vector<Detection> found = detector->find(image, pixel_aspect);
+        std::erase_if(found, [&](const Detection& face) { return face.score < min_score; });
+        call.set(faces, records_of(found, pixel_aspect));
+    }
+
+    std::optional<Detector> detector;
+};
+
+}  // namespace
+
+UNSHIMMER_NODE(Detect)
+
+}  // namespace unshimmer::face

@@ -1,0 +1,51 @@
+#include "nodes/face/records.hpp"
+
+#include "nodes/face/usability.hpp"
+
+namespace unshimmer::face {
+
+using namespace imaging;
+
+double pixel_aspect_of(const Frame& frame) { return frame.get_or("pixel_aspect", 1.0); }
+
+Detection detection_of(const Face& face) {
+    return {face.get<cv::Rect2f>("box"), face.get<Landmarks>("landmarks"), face.get<float>("score")};
+}
+
+std::vector<Detection> detections_of(const Value& faces) {
+    std::vector<Detection> detections;
+    for (const Face& face : faces.items()) detections.push_back(detection_of(face));
+    return detections;
+}
+
+Face record_of(const Detection& face, double pixel_aspect, float fade) {
+    const bool turned = is_turned_away(face, pixel_aspect);
+    return Value::record({{"box", face.box},
+                          {"landmarks", face.landmarks},
+                          {"score", face.score},
+                          {"status", turned ? "turned" : "ok"},
+                          {"reason", turned ? "the head is in profile or turned away" : ""},
+                          {"opacity", fade * presence(face, pixel_aspect)}});
+}
+
+Value records_of(const std::vector<Detection>& faces, double pixel_aspect) {
+    std::vector<Face> records;
+    records.reserve(faces.size());
+    for (const Detection& face : faces) records.push_back(record_of(face, pixel_aspect));
+    return records;
+}
+
+Face whole_face(cv::Size frame) {
+    constexpr int side = 512;
+    const Landmarks landmarks = transformed(resizing({side, side}, frame), template_points(Template::ffhq, side));
+    return record_of({extent_of(frame), landmarks, 1}, 1)
+        .with({{"status", "ok"}, {"reason", ""}, {"opacity", 1}, {"whole", true}});
+}
+
+bool is_whole(const Face& face) { return face.get_or("whole", false); }
+
+bool holds_whole_face(const Value& faces) { return faces.size() == 1 && is_whole(faces.at(0)); }
+
+bool is_usable(const Face& face) { return face.get_or<std::string>("status", "ok") == "ok"; }
+
+}  // namespace unshimmer::face

@@ -1,0 +1,90 @@
+// Links a clip's detections into tracks, and steadies them. A track is in every frame from its first to the one that is
+// marked `last`. Detections that join no track are dropped. `side` is the size of crop that suits the face, and changes
+// along a track only when it must.
+
+#include <map>
+#include <unshimmer/plugin.hpp>
+
+#include "nodes/face/crop.hpp"
+#include "nodes/face/records.hpp"
+#include "nodes/face/tracker.hpp"
+
+namespace unshimmer::face {
+namespace {
+
+constexpr TrackerSettings defaults;
+
+struct Track {
+    static constexpr auto name = "track";
+    static constexpr auto help = "Follows each face through a clip, and drops detections that do not persist.";
+
+    Param<double> start_score{"start_score", 0.8, {0, 1}, "the score that starts a track; less only continues one"};
+    Param<int> persist{"persist", defaults.persist, {1, 30}, "how long a face must score that much", "frames"};
+    Param<int> gap{"gap", defaults.gap, {0, 30}, "how long a tracked face may go unseen", "frames"};
+    Input frame{"frame", "frame", needs("image")};
+    Input found{"faces", "faces", needs("box", "landmarks", "score")};
+    Output faces{"faces", "faces", adds("track", "last", "frame", "time", "side", "status", "reason", "opacity")};
+
+    struct State {
+        Tracker tracker;
+        std::map<int, int> sides;  ///< of the open tracks
+        int whole_track = 1;
+    };
+
+    TrackerSettings settings() const { return {float(start_score), persist, gap}; }
+
+    Window window() const { return {0, Tracker::lookahead(settings())}; }
+
+    State open(Call&) const { return {Tracker(settings())}; }
+
+    void process(State& state, Call& call) const {
+        const Value own = call.get(frame);
+        const Value index = own.has("index") ? own["index"] : Value(call.tick());
+        std::vector<Face> tracked = holds_whole_face(call.get(found)) ? whole(state, call) : linked(state, call);
+        for (Face& face : tracked) {
+            face = face.with({{"frame", index}, {"time", own.get_or("time", 0.0)}});
+            if (face.get<bool>("last")) call.count("tracks");
+        }
+        call.set(faces, tracked);
+    }
+
+    /// Whole frames are one track for as long as they keep their size.
+    std::vector<Face> whole(State& state, Call& call) const {
+        const Value next = call.get(frame, 1);
+        const bool last = next.is_nothing() || next.image().size() != call.get(frame).image().size();
+        const int track = last ? state.whole_track++ : state.whole_track;
+        return {call.get(found).at(0).with({{"track", track}, {"last", last}})};
+    }
+
+    std::vector<Face> linked(State& state, Call& call) const {
+        read_ahead(state.tracker, call);
+        const double pixel_aspect = pixel_aspect_of(call.get(frame));
+        std::vector<Face> tracked;
+        for (const auto& [face, track, last, fade] : state.tracker.take(call.tick())) {
+            int& side = state.sides[track];
+            side = crop_side(native_side(face.landmarks, pixel_aspect), side);
+            tracked.push_back(
+                record_of(face, pixel_aspect, fade).with({{"track", track}, {"last", last}, {"side", side}}));
+            if (last) state.sides.erase(track);
+        }
+        return tracked;
+    }
+
+    void read_ahead(Tracker& tracker, Call& call) const {
+        while (tracker.frames_added() <= call.tick() + call.future()) {
+            const auto offset = int(tracker.frames_added() - call.tick());
+            if (offset < 0 || call.get(frame, offset).is_nothing() || call.get(found, offset).is_nothing()) {
+                tracker.skip();
+            } else {
+                tracker.add(call.get(frame, offset).image(), detections_of(call.get(found, offset)));
+            }
+        }
+        if (call.future() < window().future) tracker.end_clip();
+    }
+};
+
+}  // namespace
+
+UNSHIMMER_NODE(Track)
+
+}  // namespace unshimmer::face
