@@ -9,3 +9,5 @@ unshimmer_add_library(media
         canvas.cpp clip_reader.cpp colour.cpp container.cpp damage.cpp inputs.cpp libav.cpp muxer.cpp outputs.cpp
         picture_clip.cpp planes.cpp side_streams.cpp sound_transcoder.cpp video_reader.cpp video_writer.cpp
     LIBRARIES unshimmer::picture PkgConfig::libav)
+
+unshimmer_add_plugin(media SOURCES read_node.cpp write_node.cpp LIBRARIES unshimmer::media)
