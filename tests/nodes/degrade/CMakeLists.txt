@@ -1,2 +1,3 @@
 unshimmer_add_test(turbulence SOURCES turbulence_test.cpp LIBRARIES unshimmer::degrade)
-unshimmer_add_test(elastic SOURCES elastic_test.cpp LIBRARIES unshimmer::degrade unshimmer::test_portrait)
+unshimmer_add_test(elastic SOURCES elastic_node_test.cpp elastic_test.cpp
+    LIBRARIES unshimmer::degrade unshimmer::plugins unshimmer::test_portrait NEEDS degrade_plugin)
