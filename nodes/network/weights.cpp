@@ -57,6 +57,12 @@ const Tensor& Weights::at(const std::string& name) const {
     return found->second;
 }
 
+void Weights::expect(const std::string& name, std::string_view network) const {
+    if (contains(name)) return;
+    throw std::runtime_error(
+        fmt::format("{}: has no tensor `{}`; the weights of {} were expected", source, name, network));
+}
+
 int Weights::side(const std::string& name, std::size_t axis) const {
     const Shape& shape = at(name).shape();
     if (axis >= shape.size()) {

@@ -19,6 +19,9 @@ struct Weights {
     /// Throws, with the source and the name, if there is no such tensor.
     const Tensor& at(const std::string& name) const;
 
+    /// Throws, saying that these are not the weights of `network`, unless they have a tensor that marks it.
+    void expect(const std::string& name, std::string_view network) const;
+
     /// The length of one axis of a tensor. Throws if it has none such.
     int side(const std::string& name, std::size_t axis) const;
 

@@ -23,10 +23,11 @@ constexpr int authors_size_px = 256;
 Denoiser own_denoiser(const network::Weights& weights, network::Backend backend) {
     const auto layout = network::DenoiserLayout::of(weights);
     const Network network(denoiser_graph(layout), weights, backend);
-    return {{layout.size_px, layout.size_px}, [network](const Tensor& noisy, const Tensor& degraded, const Step& step) {
-                const Tensor sigma({1, 1}, static_cast<float>(std::sqrt(1 / step.alpha_bar - 1)));
-                return Prediction{network.run({noisy, degraded, sigma})[0]};
-            }};
+    const auto denoise = [network](const Tensor& noisy, const Tensor& degraded, const Step& step) {
+        const Tensor sigma({1, 1}, static_cast<float>(std::sqrt(1 / step.alpha_bar - 1)));
+        return Prediction{network.run({noisy, degraded, sigma})[0]};
+    };
+    return {{layout.size_px, layout.size_px}, denoise, backend};
 }
 
 Denoiser authors_denoiser(const network::OnnxModel& model, network::Backend backend) {
@@ -56,7 +57,7 @@ Denoiser authors_denoiser(const network::OnnxModel& model, network::Backend back
         halves.row(1).convertTo(prediction.variance_share.row(), CV_32F, 0.5, 0.5);
         return prediction;
     };
-    return {{(*pictures)[3], (*pictures)[2]}, denoise};
+    return {{(*pictures)[3], (*pictures)[2]}, denoise, network.backend()};
 }
 
 }  // namespace
@@ -66,13 +67,12 @@ Denoiser load_denoiser(const std::filesystem::path& path, network::Backend backe
                                   : own_denoiser(network::read_safetensors(path), backend);
 }
 
-Ensemble sample_faces(const Denoiser& denoiser, const cv::Mat& degraded, const std::vector<Step>& steps,
-                      Sampler sampler, int count, std::uint64_t seed) {
+Ensemble sample_faces(const Denoise& denoise, const cv::Mat& degraded, const std::vector<Step>& steps, Sampler sampler,
+                      int count, std::uint64_t seed) {
     const Tensor condition = network::to_tensor(degraded);
     Ensemble samples(count);
     for (int i = 0; i < count; ++i) {
-        samples[i] =
-            network::to_picture(sample(denoiser.denoise, condition, steps, sampler, {seed + i / 2, i % 2 == 1}));
+        samples[i] = network::to_picture(sample(denoise, condition, steps, sampler, {seed + i / 2, i % 2 == 1}));
     }
     return samples;
 }

@@ -12,6 +12,7 @@ namespace unshimmer::restore {
 struct Denoiser {
     cv::Size size;
     Denoise denoise;
+    network::Backend backend{};  ///< the one in use, which for an ONNX model may be slower than the one asked for
 };
 
 /// Loads our own denoiser from its weights, or an ONNX model with the signature of AT-DDPM's authors:
@@ -19,7 +20,7 @@ struct Denoiser {
 Denoiser load_denoiser(const std::filesystem::path& path, network::Backend backend);
 
 /// `count` restorations of a face of the denoiser's size (CV_32FC3, RGB from 0 to 1), in pairs with opposite noise.
-Ensemble sample_faces(const Denoiser& denoiser, const cv::Mat& degraded, const std::vector<Step>& steps,
-                      Sampler sampler, int count, std::uint64_t seed);
+Ensemble sample_faces(const Denoise& denoise, const cv::Mat& degraded, const std::vector<Step>& steps, Sampler sampler,
+                      int count, std::uint64_t seed);
 
 }  // namespace unshimmer::restore

@@ -1,3 +1,4 @@
 unshimmer_add_test(restore
-    SOURCES restorers_test.cpp sampler_test.cpp
-    LIBRARIES unshimmer::restore unshimmer::test_portrait)
+    SOURCES nodes_test.cpp restorers_test.cpp sampler_test.cpp
+    LIBRARIES unshimmer::plugins unshimmer::restore unshimmer::test_portrait
+    NEEDS restore_plugin)

@@ -51,7 +51,7 @@ TEST_F(Restorers, LttGanBringsAFaceCloserAndIsLeastSureOfItsEyes) {
 
 TEST_F(Restorers, DiffusionBringsAFaceCloser) {
     const Denoiser denoiser = load_denoiser(find_model("atddpm"), backend);
-    const Ensemble samples = sample_faces(denoiser, degraded, schedule(6, 3), Sampler::deterministic, 4, 1);
+    const Ensemble samples = sample_faces(denoiser.denoise, degraded, schedule(6, 3), Sampler::deterministic, 4, 1);
     EXPECT_LT(test::rms(mean_of(samples), clean), 0.95 * test::rms(degraded, clean));
     EXPECT_GT(test::rms(samples[0], samples[2]), 0.002);
 }

@@ -1,0 +1,56 @@
+#include "nodes/network/catalogue.hpp"
+#include "nodes/restore/denoiser.hpp"
+#include "nodes/restore/restoring.hpp"
+
+namespace unshimmer::restore {
+namespace {
+
+/// Restores each crop with AT-DDPM: `crop` becomes the mean of several samples, and `spread` says where they disagree.
+/// Every face of a track draws the same noise, so the noise itself cannot flicker.
+struct DiffusionRestore {
+    static constexpr auto name = "diffusion-restore";
+    static constexpr auto help = "Restores each crop with AT-DDPM's sampler, which generates detail.";
+
+    Param<std::string> model{"model", "atddpm",
+                             "a name from `unshimmer model list`, a safetensors file, or an ONNX file with the "
+                             "signature of AT-DDPM's authors"};
+    Param<std::string> sampler{"sampler", "deterministic", one_of("ancestral", "deterministic"),
+                               "ancestral is the paper's, and adds noise at each step; deterministic is DDIM"};
+    Param<int> steps{"steps", 6, {2, training_timesteps}, "how many evenly spaced timesteps the process has"};
+    Param<std::optional<int>> start_step{"start_step",
+                                         std::nullopt,
+                                         {1, training_timesteps},
+                                         "how many of them are run, starting from the noised input: half if this is "
+                                         "not set, and `steps` to start from pure noise"};
+    Param<int> samples{"samples", 4, {1, 64}, "how many samples are averaged; with one there is no `spread`"};
+    Restoring restoring;
+    EachFace faces{needs("crop"), adds("generated", "spread", "branches")};
+
+    std::vector<Step> kept_steps;
+    Denoiser denoiser;
+
+    void setup(Call& call) {
+        kept_steps = schedule(steps, start_step->value_or(steps / 2));
+        const std::filesystem::path path = network::find_model(model);
+        denoiser = load_denoiser(path, restoring.backend());
+        note_model(call, path, denoiser.backend);
+    }
+
+    Face process(const Face& face, Call& call) const {
+        const Denoise unless_stopped = [&](const auto&... arguments) {
+            if (call.cancelled()) throw std::runtime_error("the run was stopped");
+            return denoiser.denoise(arguments...);
+        };
+        const Sampler kind = *sampler == "ancestral" ? Sampler::ancestral : Sampler::deterministic;
+        const std::uint64_t seed = call.seed(face.get_or("track", 0));
+        return restoring.apply(face, denoiser.size, [&](const cv::Mat& degraded) {
+            return sample_faces(unless_stopped, degraded, kept_steps, kind, samples, seed);
+        });
+    }
+};
+
+}  // namespace
+
+UNSHIMMER_NODE(DiffusionRestore)
+
+}  // namespace unshimmer::restore

@@ -1,0 +1,39 @@
+#include "nodes/restore/restoring.hpp"
+
+#include <algorithm>
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "nodes/files/sha256.hpp"
+#include "nodes/imaging/network_view.hpp"
+
+namespace unshimmer::restore {
+
+Face Restoring::apply(const Face& face, cv::Size network_size, const Restorer& restorer) const {
+    const cv::Mat crop = face.image("crop");
+    if (crop.type() != CV_32FC3) throw std::invalid_argument("`crop` must be RGB in floats, as `align` makes it");
+    const imaging::NetworkView view(crop, network_size);
+    Ensemble ensemble = restorer(view.input());
+    const cv::Mat mean = mean_of(ensemble);
+    if (!cv::checkRange(mean)) throw std::runtime_error("the network's output is not finite; try --precision fp32");
+
+    const auto at_crop = [&](const cv::Mat& output) { return plain_ ? view.plain(output) : view.merged(output); };
+    const cv::Mat restored = at_crop(mean);
+    if (restored.data == crop.data) return face;
+
+    cv::Mat spread;
+    if (ensemble.size() > 1) cv::resize(spread_of(ensemble, mean) / view.gain(), spread, crop.size());
+    if (branches_) std::ranges::transform(ensemble, ensemble.begin(), at_crop);
+    return face.with({{"crop", restored},
+                      {"generated", true},
+                      {"spread", spread},
+                      {"branches", branches_ ? Value(ensemble) : Value()}});
+}
+
+void note_model(Call& call, const std::filesystem::path& path, network::Backend backend) {
+    call.note("model",
+              Value::record(
+                  {{"file", path.string()}, {"sha256", files::sha256_of_file(path)}, {"backend", to_string(backend)}}));
+}
+
+}  // namespace unshimmer::restore

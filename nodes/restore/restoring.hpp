@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <unshimmer/opencv.hpp>
+#include <unshimmer/plugin.hpp>
+
+#include "nodes/network/backend.hpp"
+#include "nodes/restore/ensemble.hpp"
+
+namespace unshimmer::restore {
+
+/// What the restoring nodes share: some parameters, and the way from a face to a network and back.
+class Restoring {
+public:
+    /// Takes a CV_32FC3 picture of the network's size.
+    using Restorer = std::function<Ensemble(const cv::Mat& degraded)>;
+
+    network::Backend backend() const { return network::backend_for(*precision_); }
+
+    /// The face with the ensemble's mean as its `crop`, and `generated` set. If the ensemble has several members it
+    /// also gets their `spread`, a CV_32FC1 picture of the crop's size. A face that is already sharper than the network
+    /// can make it comes back as it is. Throws if the restorer's result is not finite.
+    Face apply(const Face& face, cv::Size network_size, const Restorer& restorer) const;
+
+private:
+    Param<std::string> precision_{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
+                                  network::precision_help};
+    Param<bool> plain_{"plain", false, "give the network's bare output, with no detail kept and no colour anchored"};
+    Param<bool> branches_{"branches", false, "also give each branch or sample, as the list `branches`"};
+};
+
+/// Records in the run's report which model ran, and how.
+void note_model(Call& call, const std::filesystem::path& path, network::Backend backend);
+
+}  // namespace unshimmer::restore
