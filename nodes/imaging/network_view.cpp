@@ -27,6 +27,13 @@ constexpr float soft_ratio = 0.05F, sharp_ratio = 0.13F;
 /// Added to that octave's energy, so that the faint blocks of a compressed blur do not pass for detail.
 constexpr double faint_energy = (3.0 / 255) * (3.0 / 255);
 
+/// The share of the result's finest octave that the input already had: up to the first the crop is blurred, and from
+/// the second it is in focus, so that even detail beyond the network's reach is skin and not noise.
+constexpr float blurred_share = 0.35F, focused_share = 0.65F;
+
+/// Texture is faint, or no stronger than the octave below it. Even detail with this many times that energy is noise.
+constexpr float grain_ratio = 2.25F;
+
 /// The face itself, on the FFHQ template. The rest of a crop may be fill, or a background that is in focus.
 cv::Mat face_of(const cv::Mat& crop) {
     return crop(cv::Rect(crop.cols / 4, crop.rows * 3 / 8, (crop.cols + 1) / 2, (crop.rows + 1) / 2));
@@ -58,19 +65,25 @@ struct Detail {
     float sharpness;  ///< from 0, for a soft crop, to 1
 };
 
-Detail detail_of(const cv::Mat& crop, cv::Size network_size) {
-    const cv::Size half((network_size.width + 1) / 2, (network_size.height + 1) / 2);
-    const cv::Mat detail = finer_than(network_size, crop);
+/// `input` is the crop at the size of the network's `output`.
+Detail detail_of(const cv::Mat& crop, const cv::Mat& input, const cv::Mat& output) {
+    const cv::Size half((input.cols + 1) / 2, (input.rows + 1) / 2);
+    const cv::Mat detail = crop - resample(input, crop.size());
     const cv::Mat energy = energy_of(luma(detail), half);
-    const float noise = noise_margin * quantile(face_of(energy), 0.5);
+    const float even_energy = quantile(face_of(energy), 0.5), noise = noise_margin * even_energy;
+
+    const cv::Mat octave = finer_than(half, luma(input)), drawn = face_of(finer_than(half, luma(output)));
+    const float focus = ramp(face_of(octave).dot(drawn) / (drawn.dot(drawn) + 1e-12), blurred_share, focused_share);
+    const cv::Mat octave_energy = face_of(energy_of(octave, half));
+    const float texture_energy = std::max<float>(faint_energy, quantile(octave_energy, 0.5));
+    const float texture = focus * (1 - ramp(even_energy / texture_energy, 1, grain_ratio));
 
     // Wiener's gain, from the local energy.
     const cv::Mat signal = cv::max(energy - noise, 0);
-    cv::Mat gain;
-    cv::resize(converted(signal / (signal + (noise + 1e-12)), CV_32FC3), gain, crop.size());
+    cv::Mat gain = cv::max(signal / (signal + (noise + 1e-12)), texture);
+    cv::resize(converted(gain, CV_32FC3), gain, crop.size());
 
-    const cv::Mat octave = energy_of(finer_than(half, luma(resample(crop, network_size))), half);
-    const double ratio = cv::mean(face_of(signal))[0] / (cv::mean(face_of(octave))[0] + faint_energy);
+    const double ratio = cv::mean(face_of(signal))[0] / (cv::mean(octave_energy)[0] + faint_energy);
     return {detail.mul(gain), ramp(ratio, soft_ratio, sharp_ratio)};
 }
 
@@ -90,7 +103,7 @@ cv::Mat NetworkView::merged(const cv::Mat& output) const {
     const cv::Mat restored = resample(anchored / gain_, crop_.size());
     if (crop_.cols <= output.cols) return clamped(restored);
 
-    const auto [detail, sharpness] = detail_of(crop_ * gain_, output.size());
+    const auto [detail, sharpness] = detail_of(crop_ * gain_, input, output);
     if (sharpness == 1) return crop_;
     return clamped((restored + detail / gain_) * (1 - sharpness) + crop_ * sharpness);
 }

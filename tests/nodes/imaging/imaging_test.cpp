@@ -118,6 +118,17 @@ TEST(NetworkView, DoesNotTakeNoiseForDetail) {
     }
 }
 
+TEST(NetworkView, KeepsFaintTextureOnlyInACropThatIsInFocus) {
+    const cv::Mat focused = resample(portrait_crop(128), {256, 256}), result = resample(focused, {128, 128});
+    const cv::Mat texture = with_noise(cv::Mat::zeros(256, 256, CV_32FC3), 0.01);
+    const auto share_kept = [&](const cv::Mat& crop) {
+        const cv::Mat merged = NetworkView(crop + texture, {128, 128}).merged(result);
+        return (merged - focused).dot(texture) / texture.dot(texture);
+    };
+    EXPECT_GT(share_kept(focused), 0.7);  // the network's own band holds a quarter
+    EXPECT_LT(share_kept(blurred(focused, 3)), 0.1);
+}
+
 TEST(NetworkView, ShowsADarkCropBrighterAndGivesItBackDark) {
     const cv::Mat dark = portrait_crop(128) / 16;
     const NetworkView view(dark, {128, 128});
