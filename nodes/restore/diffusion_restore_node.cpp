@@ -14,14 +14,14 @@ struct DiffusionRestore {
     Param<std::string> model{"model", "atddpm",
                              "a name from `unshimmer model list`, a safetensors file, or an ONNX file with the "
                              "signature of AT-DDPM's authors"};
-    Param<std::string> sampler{"sampler", "deterministic", one_of("ancestral", "deterministic"),
+    Param<std::string> sampler{"sampler", "ancestral", one_of("ancestral", "deterministic"),
                                "ancestral is the paper's, and adds noise at each step; deterministic is DDIM"};
-    Param<int> steps{"steps", 6, {2, training_timesteps}, "how many evenly spaced timesteps the process has"};
+    Param<int> steps{"steps", 4, {2, training_timesteps}, "how many evenly spaced timesteps the process has"};
     Param<std::optional<int>> start_step{"start_step",
                                          std::nullopt,
                                          {1, training_timesteps},
-                                         "how many of them are run, starting from the noised input: half if this is "
-                                         "not set, and `steps` to start from pure noise"};
+                                         "how many of them are run, starting from the noised input: three quarters "
+                                         "if this is not set, and `steps` to start from pure noise"};
     Param<int> samples{"samples", 4, {1, 64}, "how many samples are averaged; with one there is no `spread`"};
     Restoring restoring;
     EachFace faces{needs("crop"), adds("generated", "spread", "branches")};
@@ -30,7 +30,7 @@ struct DiffusionRestore {
     Denoiser denoiser;
 
     void setup(Call& call) {
-        kept_steps = schedule(steps, start_step->value_or(steps / 2));
+        kept_steps = schedule(steps, start_step->value_or(steps * 3 / 4));
         const std::filesystem::path path = network::find_model(model);
         denoiser = load_denoiser(path, restoring.backend());
         note_model(call, path, denoiser.backend);

@@ -71,7 +71,7 @@ TEST(Samplers, RecoverGaussianDataFromPureNoise) {
 }
 
 TEST(Samplers, FollowTheClosedFormRecursionFromAWarmStart) {
-    for (const auto& steps : {schedule(60, 30), schedule(6, 3), schedule(8, 4)}) {
+    for (const auto& steps : {schedule(60, 30), schedule(6, 3), schedule(4, 3)}) {
         for (const auto& [sampler, eta] : {std::pair(Sampler::ancestral, 1), std::pair(Sampler::deterministic, 0)}) {
             const Moments found = moments_of(sample(exact, degraded, steps, sampler, {2})),
                           expected = recursion(steps, eta);
