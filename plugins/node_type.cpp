@@ -77,6 +77,7 @@ NodeType::NodeType(const us_node& declared, std::string plugin_name)
         require(hooks.process != nullptr, "it has no `process`");
         require(hooks.concurrency >= US_PARALLEL && hooks.concurrency <= US_SERIAL, "its concurrency is unknown");
         require(is_ordered() || (!hooks.open && !hooks.close), "only an ordered node can have `open` and `close`");
+        require(is_ordered() || !is_source(), "a source must be serial");
         require(is_source() == inputs.empty(), "a node needs either inputs or, as a source, `clips`");
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("node `{}`: {}", name, error.what()));

@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/installation.hpp"
+#include "cli/options.hpp"
+#include "cli/session.hpp"
+#include "graph/json.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+int check(const Arguments& arguments) {
+    if (arguments.has("dot") && arguments.has("json")) throw UsageError("give --dot or --json, not both");
+    const plugins::Registry registry = load_plugins(arguments);
+    const std::filesystem::path file = graph_file(*arguments.text("graph"));
+    const graph::Graph graph =
+        graph::load_graph(file, registry, {settings_of(arguments), graph_folders(), /*allow_unset=*/true});
+
+    if (arguments.has("dot")) {
+        fmt::print("{}", graph::to_dot(graph));
+    } else if (arguments.has("json")) {
+        fmt::print("{}\n",
+                   graph::to_json_text(Value::record({{"graph", file.string()}, {"nodes", graph.nodes.size()}})));
+    } else {
+        fmt::print("{}: no faults in its {} nodes\n", file.string(), graph.nodes.size());
+    }
+    return done;
+}
+
+}  // namespace
+
+Command check_command() {
+    return {.name = "check",
+            .summary = "List every fault of a graph, without running it.",
+            .operands = {{"graph", "GRAPH", "a graph file, or the name of a built-in graph", Option::own, true}},
+            .options = {{"dot", "", "print the graph for Graphviz", Option::own},
+                        option::json,
+                        option::set,
+                        option::plugins},
+            .examples = {"check mine.json", "check restore --set method=fuse --dot | dot -Tsvg > restore.svg"},
+            .runs_graph = false,
+            .run = check};
+}
+
+}  // namespace unshimmer::cli

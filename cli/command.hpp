@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace unshimmer::cli {
+
+enum ExitStatus { done = 0, input_failed = 1, wrong_command = 2, interrupted = 130 };
+
+/// An option, or an argument that is known by its position.
+struct Option {
+    enum Use {
+        setting,  ///< it sets the graph's parameter of its name, with `_` for `-`
+        own,      ///< the command reads it
+        repeated  ///< as `own`, any number of times
+    };
+
+    std::string name;   ///< "output", or "output,o" with a short form
+    std::string value;  ///< what the help calls its value; empty for a switch
+    std::string help;
+    Use use = setting;
+    bool required = false;
+
+    std::string long_name() const { return name.substr(0, name.find(',')); }
+};
+
+class Arguments;
+
+struct Command {
+    std::string name;
+    std::string summary;
+    std::vector<Option> operands;
+    std::vector<Option> options;
+    std::vector<std::string> examples;  ///< each follows "unshimmer "
+    bool runs_graph = true;             ///< it also has the options that `Session` reads
+    int (*run)(const Arguments&) = nullptr;
+};
+
+/// A wrong command line.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// What was typed for a command's options and operands, by their long names.
+class Arguments {
+public:
+    /// Throws UsageError.
+    Arguments(const Command& command, const std::vector<std::string>& words);
+
+    bool has(const std::string& name) const { return given_.contains(name); }
+    std::optional<std::string> text(const std::string& name) const;
+    std::vector<std::string> all(const std::string& name) const;
+
+    /// Throws UsageError unless it is a number in that range.
+    std::optional<double> number(const std::string& name, double min, double max) const;
+    std::optional<long> integer(const std::string& name, long min, long max) const;
+
+    /// The command's operands and options.
+    const std::vector<Option>& declared() const { return declared_; }
+
+private:
+    std::vector<Option> declared_;
+    std::map<std::string, std::vector<std::string>> given_;
+};
+
+std::string help_for(const Command& command);
+
+}  // namespace unshimmer::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace unshimmer::cli {
+
+Command restore_command();
+
+Command run_command();
+Command check_command();
+Command nodes_command();
+
+/// In the order of the help.
+inline std::vector<Command> all_commands() {
+    return {
+        restore_command(),
+
+        run_command(),
+        check_command(),
+        nodes_command(),
+    };
+}
+
+}  // namespace unshimmer::cli

@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <opencv2/core/utility.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/session.hpp"
+#include "graph/faults.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+std::string overview(const std::vector<Command>& commands) {
+    std::string text =
+        "unshimmer restores and recognises faces filmed through atmospheric turbulence.\n\n"
+        "Usage: unshimmer COMMAND [ARGUMENTS]\n\n";
+    for (const Command& command : commands) text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+    return text + "\n`unshimmer COMMAND --help` gives a command's options and examples.\n";
+}
+
+int show(const std::string& text) {
+    fmt::print("{}", text);
+    return done;
+}
+
+int run(std::vector<std::string> words) {
+    const std::vector<Command> commands = all_commands();
+    if (words.empty()) {
+        fmt::print(stderr, "{}", overview(commands));
+        return wrong_command;
+    }
+    if (words[0] == "--version") return show("unshimmer " UNSHIMMER_VERSION "\n");
+    if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+        if (words.size() == 1) return show(overview(commands));
+        words = {words[1], "--help"};
+    }
+    const auto command = std::ranges::find(commands, words[0], &Command::name);
+    if (command == commands.end())
+        throw UsageError(graph::unknown_name("command", words[0], graph::names_of(commands)));
+    try {
+        const Arguments arguments(*command, {words.begin() + 1, words.end()});
+        return arguments.has("help") ? show(help_for(*command)) : command->run(arguments);
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("{}\nsee `unshimmer {} --help`", error.what(), command->name));
+    }
+}
+
+}  // namespace
+}  // namespace unshimmer::cli
+
+int main(int argc, char** argv) {
+    using namespace unshimmer::cli;
+    cv::setNumThreads(1);  // the engine's threads are the only ones that compute
+    try {
+        const int status = run({argv + 1, argv + argc});
+        if (std::fflush(stdout) == 0) return status;
+        tell(fmt::format("cannot write the result: {}", std::strerror(errno)));
+        return input_failed;
+    } catch (const Interrupted&) {
+        tell("interrupted");
+        return interrupted;
+    } catch (const std::exception& error) {
+        tell(error.what());
+        return wrong_command;
+    }
+}

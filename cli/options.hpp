@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+/// The options that more than one command has.
+namespace unshimmer::cli::option {
+
+inline const Option input{"input", "INPUT", "a picture, a video or a folder of them", Option::setting, true};
+inline const Option output{"output,o", "OUTPUT", "the file or folder to write", Option::setting, true};
+inline const Option overwrite{"overwrite", "", "replace outputs that exist"};
+inline const Option resume{"resume", "", "leave finished outputs alone, and make the rest"};
+inline const Option codec{"codec", "NAME", "a libav video encoder (default: H.264, where the container takes it)"};
+inline const Option quality{"quality", "N", "the encoder's CRF (default 16), or a picture's quality"};
+inline const Option lossless{"lossless", "", "write video as FFV1"};
+
+inline const Option model{"model", "FILE", "the restorer's weights, or an ONNX file"};
+inline const Option detector{"detector", "FILE", "the detector's weights, or a YuNet-style ONNX file"};
+inline const Option recogniser{"recogniser", "FILE", "an ONNX face recogniser (default: dlib's ResNet)"};
+inline const Option precision{"precision", "NAME", "auto, fp32 or bf16 (default: bf16 where the processor has it)"};
+
+inline const Option graph{"graph", "FILE", "a graph to run in place of the command's own", Option::own};
+inline const Option set{"set", "NAME=VALUE", "set a graph's parameter, or NODE.PARAMETER", Option::repeated};
+inline const Option plugins{"plugins", "DIR", "look for plugins here first", Option::repeated};
+inline const Option json{"json", "", "print the result as one JSON object", Option::own};
+inline const Option help{"help,h", "", "show this help", Option::own};
+
+/// Those of every command that runs a graph.
+inline const std::vector<Option> of_session{
+    json,
+    {"threads", "N", "how many threads compute (default: one for each core)", Option::own},
+    {"seed", "N", "the seed of every random number (default 0)", Option::own},
+    {"device", "NAME", "where networks run: cpu", Option::own},
+    set,
+    plugins};
+
+}  // namespace unshimmer::cli::option

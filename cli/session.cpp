@@ -1,0 +1,144 @@
+#include "cli/session.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "cli/console.hpp"
+#include "cli/installation.hpp"
+#include "graph/json.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+constexpr long max_threads = 256;
+
+std::atomic<bool> stop_requested = false;
+
+/// A signal stops the run in good order. If a node is stuck, as on a pipe, the program ends anyway after a while.
+void stop_on_signals() {
+    static constexpr unsigned patience_s = 10;
+    std::signal(SIGALRM, [](int) { std::_Exit(interrupted); });
+    struct sigaction action{};
+    action.sa_handler = [](int) {
+        if (!stop_requested.exchange(true)) alarm(patience_s);
+    };
+    action.sa_flags = SA_RESTART;
+    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+std::string counted(std::int64_t count, const char* noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string status_of(const graph::Progress& progress, double seconds) {
+    const std::string files =
+        progress.clips > 1 ? fmt::format("{}/{} files, ", progress.clips_done, progress.clips) : "";
+    return fmt::format("{}{}, {:.1f}/s", files, counted(progress.ticks_done, "frame"),
+                       static_cast<double>(progress.ticks_done) / seconds);
+}
+
+graph::RunOptions run_options(const Arguments& arguments) {
+    if (const auto device = arguments.text("device"); device && device != "cpu") {
+        throw UsageError(fmt::format("--device {}: this release runs only on the processor, `cpu`", *device));
+    }
+    return {.threads = static_cast<int>(arguments.integer("threads", 1, max_threads).value_or(0)),
+            .seed = static_cast<std::uint64_t>(arguments.integer("seed", 0, (1L << 53) - 1).value_or(0)),
+            .stop = &stop_requested};
+}
+
+}  // namespace
+
+graph::Settings settings_of(const Arguments& arguments) {
+    graph::Settings settings;
+    for (const Option& option : arguments.declared()) {
+        std::string name = option.long_name();
+        const auto typed = arguments.text(name);
+        if (option.use != Option::setting || !typed) continue;
+        std::ranges::replace(name, '-', '_');
+        settings[name] = option.value.empty() ? Value(true) : Value(*typed);
+    }
+    for (const std::string& pair : arguments.all("set")) {
+        const std::size_t equals = pair.find('=');
+        if (equals == 0 || equals == std::string::npos)
+            throw UsageError(fmt::format("--set {}: expected NAME=VALUE", pair));
+        const std::string name = pair.substr(0, equals);
+        if (!settings.emplace(name, pair.substr(equals + 1)).second) {
+            throw UsageError(fmt::format("`{}` is set more than once", name));
+        }
+    }
+    return settings;
+}
+
+Session::Session(const Arguments& arguments)
+    : arguments_(arguments), options_(run_options(arguments)), registry_(load_plugins(arguments)) {}
+
+graph::LoadOptions Session::load_options(const graph::Settings& more) const {
+    graph::LoadOptions options{more, graph_folders()};
+    options.settings.merge(settings_of(arguments_));
+    std::erase_if(options.settings, [](const auto& setting) { return setting.second.is_nothing(); });
+    return options;
+}
+
+graph::Graph Session::load(const std::string& name, const graph::Settings& more) const {
+    const auto chosen = arguments_.text("graph");
+    const auto file = chosen ? graph_file(*chosen) : graph::find_graph(name, graph_folders());
+    return graph::load_graph(file, registry_, load_options(more));
+}
+
+graph::Graph Session::load_auxiliary(const std::string& name, const graph::Settings& more) const {
+    graph::LoadOptions options = load_options(more);
+    options.allow_unused = true;
+    return graph::load_graph(graph::find_graph(name, options.folders), registry_, options);
+}
+
+graph::RunResult Session::run(const graph::Graph& graph) {
+    ProgressLine line;
+    graph::RunOptions options = options_;
+    options.on_progress = [&](const graph::Progress& progress) {
+        line.show(progress.fraction.value_or(-1), status_of(progress, line.seconds()));
+    };
+    options.on_diagnostic = [&](const graph::Diagnostic& diagnostic) {
+        line.hide();
+        tell((diagnostic.severity == graph::Severity::warning ? "warning: " : "") + diagnostic.text());
+    };
+    stop_on_signals();
+    graph::RunResult result = graph::run(graph, options);
+    if (result.stopped) throw Interrupted();
+    clean_ = clean_ && result.is_clean();
+    return result;
+}
+
+void Session::print(const Value& object, const std::string& text) const {
+    fmt::print("{}\n", arguments_.has("json") ? graph::to_json_text(object) : text);
+}
+
+void Session::print_summary(const graph::RunResult& result) const {
+    Value summary = result.summary();
+    const auto count = [&](const char* name) { return summary.get_or<std::int64_t>(name, 0); };
+
+    std::string text = counted(count("files"), "file");
+    for (const char* outcome : {"failed", "damaged", "skipped"}) {
+        if (count(outcome) > 0) text += fmt::format(", {} {}", count(outcome), outcome);
+    }
+    text += ": " + counted(count("frames"), "frame");
+    if (summary.has("faces"))
+        text += fmt::format(", {} in {}", counted(count("faces"), "face"), counted(count("tracks"), "track"));
+    text += fmt::format(", {:.1f} s", result.seconds);
+    if (result.results.size() > 0) text += "\n" + graph::to_json_text(result.results);
+
+    for (const char* promised : {"faces", "tracks"}) {
+        if (!summary.has(promised)) summary = summary.with(promised, 0);
+    }
+    print(summary, text);
+}
+
+int run_and_summarise(const Arguments& arguments, const std::string& graph, const graph::Settings& more) {
+    Session session(arguments);
+    session.print_summary(session.run(session.load(graph, more)));
+    return session.status();
+}
+
+}  // namespace unshimmer::cli

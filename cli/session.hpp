@@ -1,0 +1,50 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "graph/run.hpp"
+
+namespace unshimmer::cli {
+
+/// The user stopped a run.
+struct Interrupted {};
+
+/// The settings that a command line gives: each option whose use is `setting`, and --set.
+graph::Settings settings_of(const Arguments& arguments);
+
+/// Runs a command's graphs as its command line asks, with progress and messages on standard error.
+class Session {
+public:
+    explicit Session(const Arguments& arguments);
+
+    /// The command's own graph, which --graph replaces. It gets the command line's settings with `more` over them, and
+    /// must have a use for each. A setting to nothing takes one away. Throws graph::SetupError.
+    graph::Graph load(const std::string& name, const graph::Settings& more = {}) const;
+
+    /// A graph that prepares for that one, and takes only the settings that it has a use for.
+    graph::Graph load_auxiliary(const std::string& name, const graph::Settings& more = {}) const;
+
+    /// Throws Interrupted if the user stops it.
+    graph::RunResult run(const graph::Graph& graph);
+
+    /// Prints the result: `object` with --json, or else `text`.
+    void print(const Value& object, const std::string& text) const;
+
+    /// Prints a run's counts, and whatever its nodes returned.
+    void print_summary(const graph::RunResult& result) const;
+
+    /// 1 if an input of any run failed or was damaged.
+    int status() const { return clean_ ? done : input_failed; }
+
+private:
+    graph::LoadOptions load_options(const graph::Settings& more) const;
+
+    const Arguments& arguments_;
+    graph::RunOptions options_;
+    plugins::Registry registry_;
+    bool clean_ = true;
+};
+
+/// The whole of a command that runs one graph and prints its summary.
+int run_and_summarise(const Arguments& arguments, const std::string& graph, const graph::Settings& more = {});
+
+}  // namespace unshimmer::cli

@@ -1,0 +1,153 @@
+// The checks that need the whole graph: its source, cycles, types and fields.
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "graph/expand.hpp"
+
+namespace unshimmer::graph {
+namespace {
+
+using plugins::PortSpec;
+
+constexpr auto any_type = "any";
+
+/// What an output is known to carry.
+struct Cargo {
+    std::string type = any_type;
+    std::set<std::string> fields;
+    bool fields_known = false;
+};
+
+class Checker {
+public:
+    Checker(std::vector<Draft> drafts, const plugins::Registry& registry, Faults& faults)
+        : drafts_(std::move(drafts)),
+          registry_(registry),
+          faults_(faults),
+          cargo_(drafts_.size()),
+          marks_(drafts_.size()) {}
+
+    Graph check(const Place& file, bool needs_source) {
+        std::vector<std::string> sources;
+        for (std::size_t node = 0; node < drafts_.size(); ++node) {
+            if (!drafts_[node].node.type->is_source()) continue;
+            sources.push_back("`" + drafts_[node].node.name + "`");
+            visit(node);
+        }
+        if (sources.size() > 1) {
+            faults_.add(file / "nodes",
+                        fmt::format("a graph has one source, but these are all sources: {}", fmt::join(sources, ", ")));
+        }
+        for (std::size_t node = 0; node < drafts_.size(); ++node) visit(node);
+        if (sources.empty() && needs_source && faults_.empty()) {
+            faults_.add(file / "nodes", "a graph needs a source, such as `read`");
+        }
+        faults_.throw_if_any();
+        return sorted();
+    }
+
+private:
+    enum class Mark { unseen, open, done };
+
+    /// Depth first, so that a node is checked and placed after those that feed it.
+    void visit(std::size_t node) {
+        if (marks_[node] == Mark::open) report_cycle(node);
+        if (marks_[node] != Mark::unseen) return;
+        marks_[node] = Mark::open;
+        path_.push_back(node);
+        for (const auto& edge : drafts_[node].node.inputs) {
+            if (edge) visit(edge->node);
+        }
+        path_.pop_back();
+        check_ports(node);
+        marks_[node] = Mark::done;
+        order_.push_back(node);
+    }
+
+    void report_cycle(std::size_t node) {
+        std::vector<std::string> names{drafts_[node].node.name};
+        for (auto step = path_.rbegin(); *step != node; ++step) names.push_back(drafts_[*step].node.name);
+        faults_.add(drafts_[node].place,
+                    fmt::format("these nodes form a cycle: {} -> {}", fmt::join(names, " -> "), names[0]));
+    }
+
+    Cargo arriving(const std::optional<Edge>& edge) const {
+        return edge && marks_[edge->node] == Mark::done ? cargo_[edge->node][edge->port] : Cargo();
+    }
+
+    void check_ports(std::size_t index) {
+        const Draft& draft = drafts_[index];
+        const std::vector<PortSpec>& inputs = draft.node.type->inputs;
+        for (std::size_t port = 0; port < inputs.size(); ++port) {
+            check_input(draft, inputs[port], arriving(draft.node.inputs[port]));
+        }
+        for (const PortSpec& output : draft.node.type->outputs) {
+            Cargo cargo{.fields_known = true};
+            const auto like = std::ranges::find(inputs, output.type, &PortSpec::type);
+            if (like != inputs.end()) cargo = arriving(draft.node.inputs[like - inputs.begin()]);
+            if (output.type != any_type && std::exchange(cargo.type, output.type) != output.type &&
+                like != inputs.end()) {
+                cargo.fields_known = false;
+            }
+            cargo.fields.insert(output.fields.begin(), output.fields.end());
+            cargo_[index].push_back(std::move(cargo));
+        }
+    }
+
+    void check_input(const Draft& draft, const PortSpec& input, const Cargo& cargo) {
+        const Place place = draft.place / "inputs" / input.name;
+        if (input.type != any_type && cargo.type != any_type && input.type != cargo.type) {
+            return faults_.add(place, fmt::format("expected {}, got {}", input.type, cargo.type));
+        }
+        for (const std::string& field : input.fields) {
+            if (!cargo.fields_known || cargo.fields.contains(field)) continue;
+            faults_.add(place, fmt::format("`{}` needs `{}`, which {} adds", draft.node.name, field,
+                                           adders(input.type, field)));
+        }
+    }
+
+    /// The kinds of node that can supply a field.
+    std::string adders(const std::string& port_type, const std::string& field) const {
+        const auto has_field = [&](const PortSpec& port) {
+            return port.type == port_type && std::ranges::count(port.fields, field) > 0;
+        };
+        std::vector<std::string> names;
+        for (const auto& [name, type] : registry_.types()) {
+            if (std::ranges::any_of(type.outputs, has_field) && std::ranges::none_of(type.inputs, has_field)) {
+                names.push_back("`" + name + "`");
+            }
+        }
+        return names.empty() ? "no known node" : fmt::to_string(fmt::join(names, " or "));
+    }
+
+    Graph sorted() {
+        std::vector<std::size_t> positions(order_.size());
+        Graph graph;
+        for (const std::size_t index : order_) {
+            positions[index] = graph.nodes.size();
+            for (auto& edge : graph.nodes.emplace_back(std::move(drafts_[index].node)).inputs) {
+                if (edge) edge->node = positions[edge->node];
+            }
+        }
+        return graph;
+    }
+
+    std::vector<Draft> drafts_;
+    const plugins::Registry& registry_;
+    Faults& faults_;
+    std::vector<std::vector<Cargo>> cargo_;  ///< by node and output
+    std::vector<Mark> marks_;
+    std::vector<std::size_t> path_, order_;
+};
+
+}  // namespace
+
+Graph load_graph(const std::filesystem::path& file, const plugins::Registry& registry, const LoadOptions& options) {
+    Faults faults;
+    Expansion expansion = expand(file, registry, options, faults);
+    return Checker(std::move(expansion.drafts), registry, faults).check({file.string(), ""}, expansion.needs_source);
+}
+
+}  // namespace unshimmer::graph

@@ -1,0 +1,249 @@
+#include "graph/expand.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "graph/scope.hpp"
+#include "graph/wiring.hpp"
+
+namespace unshimmer::graph {
+namespace {
+
+namespace fs = std::filesystem;
+using plugins::NodeType;
+
+constexpr auto include_type = "graph";
+constexpr std::size_t max_nodes = 10'000;
+
+/// A node of a file, with all that its words depend on.
+struct Site {
+    const NodeEntry& entry;
+    const Scope& scope;
+    const std::string& prefix;
+
+    std::string name() const { return prefix + entry.name; }
+
+    std::optional<Reference> input(const std::string& port) const {
+        const auto link = std::ranges::find(entry.inputs, port, &Link::name);
+        if (link == entry.inputs.end()) return {};
+        return Reference{prefix, link->target, entry.place / "inputs" / port};
+    }
+
+    Arguments arguments() const {
+        Arguments all;
+        for (const auto& [key, value] : entry.params) all[key] = scope.evaluate(value, entry.place / "params" / key);
+        return all;
+    }
+};
+
+class Expander {
+public:
+    Expander(const plugins::Registry& registry, const LoadOptions& options, Faults& faults)
+        : registry_(registry), options_(options), faults_(faults), settings_(options.settings), wiring_(faults) {}
+
+    Expansion expand(const fs::path& path) {
+        const auto file = read_graph_file(path, faults_);
+        if (!file) return {};
+        // On its own, a graph that is meant to be included can be checked, but not run.
+        if (!file->inputs.empty() && !options_.allow_unset) {
+            faults_.add(file->place / "inputs", "a graph with inputs can only be included by another");
+        }
+        for (const std::string& input : file->inputs) wiring_.add_faulty(input);
+        add_nodes(*file, path, "", {});
+
+        for (const auto& [draft, port, reference] : joins_) {
+            drafts_[draft].node.inputs[port] = wiring_.follow(reference);
+        }
+        for (const Link& output : file->outputs)
+            wiring_.follow({"", output.target, file->place / "outputs" / output.name});
+        if (all_seen_ && !options_.allow_unused) settings_.report_unused(file->place, faults_);
+        return {std::move(drafts_), all_seen_ && file->inputs.empty()};
+    }
+
+private:
+    struct Join {
+        std::size_t draft, port;
+        Reference reference;
+    };
+
+    void add_nodes(const GraphFile& file, const fs::path& path, const std::string& prefix, const Arguments& passed) {
+        const Scope scope(file, passed, settings_, faults_);
+        including_.push_back(path);
+        for (const NodeEntry& entry : file.nodes) {
+            if (++entries_seen_ > max_nodes) {
+                throw SetupError(
+                    fmt::format("{}: a graph may have at most {} nodes", including_[0].string(), max_nodes));
+            }
+            const Site site{entry, scope, prefix};
+            const NodeType* type = registry_.find(entry.type);
+            if (!scope.holds(entry.when, entry.place / "when")) {
+                bypass(site, type);
+            } else if (entry.type == include_type) {
+                include(site);
+            } else if (type) {
+                add_node(site, *type);
+            } else {
+                if (!entry.type.empty()) faults_.add_unknown(entry.place / "type", "kind of node", entry.type, types());
+                give_up(site);
+            }
+        }
+        including_.pop_back();
+    }
+
+    void add_node(const Site& site, const NodeType& type) {
+        const Place& place = site.entry.place;
+        wiring_.add_node(site.name(), drafts_.size(), type);
+        Draft draft{{site.name(), &type, params(site, type), {}}, place};
+        draft.node.inputs.resize(type.inputs.size());
+        check_names(names_of(site.entry.inputs), names_of(type.inputs), "input", place / "inputs");
+        for (std::size_t port = 0; port < type.inputs.size(); ++port) {
+            const plugins::PortSpec& spec = type.inputs[port];
+            if (const auto reference = site.input(spec.name)) {
+                joins_.push_back({drafts_.size(), port, *reference});
+            } else if (!spec.optional) {
+                faults_.add(place / "inputs", fmt::format("`{}` needs the input `{}`", type.name, spec.name));
+            }
+        }
+        drafts_.push_back(std::move(draft));
+    }
+
+    std::vector<Value> params(const Site& site, const NodeType& type) {
+        const Place place = site.entry.place / "params";
+        Arguments arguments = site.arguments();
+        check_names(keys_of(arguments), names_of(type.params), "parameter", place);
+
+        std::vector<Value> values;
+        for (const plugins::ParamSpec& spec : type.params) {
+            const Argument argument = settings_.take(site.name() + "." + spec.name).value_or(arguments[spec.name]);
+            const bool unset = argument.value.is_nothing() && !argument.parameter.empty();
+            Value& value = values.emplace_back();
+            if (argument.faulty || (unset && options_.allow_unset)) continue;
+            try {
+                value = plugins::checked_param(spec, argument.as(spec.type));
+            } catch (const std::invalid_argument& error) {
+                const std::string hint =
+                    unset ? fmt::format("; give it one with --set {}=VALUE", argument.parameter) : "";
+                faults_.add(place / spec.name, error.what() + hint);
+            }
+        }
+        return values;
+    }
+
+    /// Each output hands on the input of its name, or else the first of its type.
+    void bypass(const Site& site, const NodeType* type) {
+        std::vector<Wiring::Relay> relays;
+        if (type) {
+            for (const plugins::PortSpec& output : type->outputs) {
+                auto input = std::ranges::find(type->inputs, output.name, &plugins::PortSpec::name);
+                if (input == type->inputs.end())
+                    input = std::ranges::find(type->inputs, output.type, &plugins::PortSpec::type);
+                relays.push_back({output.name, input == type->inputs.end() ? std::nullopt : site.input(input->name)});
+            }
+        } else {
+            for (const Link& link : site.entry.inputs) relays.push_back({link.name, site.input(link.name)});
+        }
+        wiring_.add_relays(site.name(), std::move(relays), /*open=*/type == nullptr);
+    }
+
+    void include(const Site& site) {
+        const Place& place = site.entry.place;
+        Arguments passed = site.arguments();
+        const Argument named = passed["file"];
+        passed.erase("file");
+        const auto path = locate(named, place / "params" / "file");
+        const auto file = path ? read_graph_file(*path, faults_) : std::nullopt;
+        if (!file) return give_up(site);
+
+        // A graph that a parameter chooses takes only those of the offered parameters that it has.
+        if (named.parameter.empty()) {
+            std::vector<std::string> declared;
+            for (const Field& param : file->params) declared.push_back(param.key);
+            check_names(keys_of(passed), declared, "parameter", place / "params");
+        }
+        check_names(names_of(site.entry.inputs), file->inputs, "input", place / "inputs");
+
+        const std::string prefix = site.name() + "/";
+        for (const std::string& input : file->inputs) {
+            if (const auto reference = site.input(input)) {
+                wiring_.add_relays(prefix + input, {{input, reference}});
+            } else {
+                faults_.add(place / "inputs", fmt::format("{} needs the input `{}`", path->string(), input));
+                wiring_.add_faulty(prefix + input);
+            }
+        }
+        std::vector<Wiring::Relay> outputs;
+        for (const auto& [name, target] : file->outputs) {
+            outputs.push_back({name, Reference{prefix, target, file->place / "outputs" / name}});
+        }
+        wiring_.add_relays(site.name(), std::move(outputs));
+        add_nodes(*file, *path, prefix, passed);
+    }
+
+    std::optional<fs::path> locate(const Argument& named, const Place& place) {
+        if (named.faulty || (named.value.is_nothing() && !named.parameter.empty() && options_.allow_unset)) return {};
+        if (named.value.kind() != Kind::text) {
+            faults_.add(place, "expected the graph to include, got " + plugins::quote(named.value));
+            return {};
+        }
+        fs::path path = named.value.as<std::string>();
+        if (path.extension() != ".json") {
+            try {
+                path = find_graph(path.string(), options_.folders);
+            } catch (const SetupError& error) {
+                faults_.add(named.from_setting ? Place() : place, error.what());
+                return {};
+            }
+        } else if (!named.from_setting) {
+            path = including_.back().parent_path() / path;
+        }
+        std::error_code error;
+        if (!fs::exists(path, error)) {
+            faults_.add(place, "there is no graph " + path.string());
+            return {};
+        }
+        if (std::ranges::any_of(including_,
+                                [&](const fs::path& outer) { return fs::equivalent(outer, path, error); })) {
+            faults_.add(place, path.string() + " includes itself");
+            return {};
+        }
+        return path;
+    }
+
+    void give_up(const Site& site) {
+        wiring_.add_faulty(site.name());
+        all_seen_ = false;
+    }
+
+    void check_names(const std::vector<std::string>& given, const std::vector<std::string>& known, const char* what,
+                     const Place& place) {
+        for (const std::string& name : given) {
+            if (std::ranges::count(known, name) == 0) faults_.add_unknown(place / name, what, name, known);
+        }
+    }
+
+    std::vector<std::string> types() const {
+        std::vector<std::string> names = keys_of(registry_.types());
+        names.emplace_back(include_type);
+        return names;
+    }
+
+    const plugins::Registry& registry_;
+    const LoadOptions& options_;
+    Faults& faults_;
+    SettingsInUse settings_;
+    Wiring wiring_;
+    std::vector<Draft> drafts_;
+    std::vector<Join> joins_;
+    std::vector<fs::path> including_;
+    std::size_t entries_seen_ = 0;
+    bool all_seen_ = true;  ///< if not, a setting may be meant for a part that could not be read
+};
+
+}  // namespace
+
+Expansion expand(const fs::path& file, const plugins::Registry& registry, const LoadOptions& options, Faults& faults) {
+    return Expander(registry, options, faults).expand(file);
+}
+
+}  // namespace unshimmer::graph

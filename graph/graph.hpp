@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "plugins/registry.hpp"
+
+namespace unshimmer::graph {
+
+/// The output that feeds an input.
+struct Edge {
+    std::size_t node;
+    std::size_t port;
+};
+
+struct GraphNode {
+    std::string name;  ///< a node of an included graph is "outer/inner"
+    const plugins::NodeType* type;
+    std::vector<Value> params;                ///< in the order of their declaration
+    std::vector<std::optional<Edge>> inputs;  ///< likewise; one with no edge always has nothing
+};
+
+/// A graph that has been checked, with its includes laid flat and its bypassed nodes gone. The source comes first, and
+/// every node comes after those that feed it. It refers to the registry that it was loaded with.
+struct Graph {
+    std::vector<GraphNode> nodes;
+};
+
+/// Values for a graph's parameters, by name, or for a node's, as "node.parameter". They reach included graphs too.
+/// Text is read as whatever type it is given to, as a command line needs.
+using Settings = std::map<std::string, Value>;
+
+struct LoadOptions {
+    Settings settings;
+    std::vector<std::filesystem::path> folders;  ///< searched in turn for an include that does not end in ".json"
+    bool allow_unset = false;                    ///< to check a graph whose parameters will get their values later
+    bool allow_unused = false;                   ///< for settings that are shared with another graph
+};
+
+/// A wrong graph or set-up, found before anything was written. Its message has a line for each fault.
+class SetupError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Reads and checks a graph file. Throws SetupError with all of its faults.
+Graph load_graph(const std::filesystem::path& file, const plugins::Registry& registry, const LoadOptions& options);
+
+/// The file NAME.json in the first of `folders` that has one. Throws SetupError, with the names that there are.
+std::filesystem::path find_graph(const std::string& name, const std::vector<std::filesystem::path>& folders);
+
+/// The graph in Graphviz's language.
+std::string to_dot(const Graph& graph);
+
+}  // namespace unshimmer::graph

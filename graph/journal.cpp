@@ -1,0 +1,46 @@
+#include "graph/journal.hpp"
+
+#include <algorithm>
+
+namespace unshimmer::graph {
+namespace {
+
+/// A clip of any length keeps and shows only this many diagnostics of a node and severity.
+constexpr std::ptrdiff_t max_diagnostics = 100;
+
+std::string label_of(const Value& clip) {
+    const bool has_path = clip["path"].kind() == Kind::text && clip["path"].size() > 0;
+    return clip.get_or<std::string>(has_path ? "path" : "name", "");
+}
+
+}  // namespace
+
+void Journal::Pen::report(Severity severity, const std::string& message) {
+    const std::scoped_lock lock(journal_.mutex_);
+    std::vector<Diagnostic>& said = page_.records.diagnostics;
+    const auto is_alike = [&](const Diagnostic& other) { return other.node == node_ && other.severity == severity; };
+    const auto is_same = [&](const Diagnostic& other) { return is_alike(other) && other.message == message; };
+    const auto alike = std::ranges::count_if(said, is_alike);
+    if (alike > max_diagnostics || std::ranges::any_of(said, is_same)) return;
+
+    said.push_back({severity, label_of(page_.clip), node_, tick_,
+                    alike < max_diagnostics ? message : "further messages from `" + node_ + "` are not shown"});
+    if (journal_.options_.on_diagnostic) journal_.options_.on_diagnostic(said.back());
+}
+
+void Journal::Pen::count(const std::string& name, std::int64_t amount) {
+    const std::scoped_lock lock(journal_.mutex_);
+    page_.records.counts[name] += amount;
+}
+
+void Journal::Pen::note(const std::string& name, const Value& value) {
+    const std::scoped_lock lock(journal_.mutex_);
+    page_.records.notes = page_.records.notes.with(name, value);
+}
+
+void Journal::show(const Progress& progress) {
+    const std::scoped_lock lock(mutex_);
+    if (options_.on_progress) options_.on_progress(progress);
+}
+
+}  // namespace unshimmer::graph

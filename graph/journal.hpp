@@ -1,0 +1,49 @@
+#pragma once
+
+#include <mutex>
+
+#include "graph/run.hpp"
+
+namespace unshimmer::graph {
+
+/// Keeps what nodes say during a run, and tells the user. Any thread may write to it.
+class Journal {
+public:
+    /// One clip's part of the journal, or the run's own.
+    struct Page {
+        Records& records;
+        Value clip;
+        std::atomic<std::int64_t> expected_ticks = 0;
+    };
+
+    /// One node's way to write on a page.
+    class Pen : public plugins::Listener {
+    public:
+        Pen(Journal& journal, Page& page, const std::string& node, std::optional<std::int64_t> tick = {})
+            : journal_(journal), page_(page), node_(node), tick_(tick) {}
+
+        void report(Severity severity, const std::string& message) override;
+        void count(const std::string& name, std::int64_t amount) override;
+        void note(const std::string& name, const Value& value) override;
+        void expect(std::int64_t ticks) override { page_.expected_ticks = ticks; }
+        bool cancelled() const override { return journal_.stop_requested(); }
+
+    private:
+        Journal& journal_;
+        Page& page_;
+        const std::string& node_;
+        std::optional<std::int64_t> tick_;
+    };
+
+    explicit Journal(const RunOptions& options) : options_(options) {}
+
+    bool stop_requested() const { return options_.stop != nullptr && *options_.stop; }
+
+    void show(const Progress& progress);
+
+private:
+    const RunOptions& options_;
+    std::mutex mutex_;
+};
+
+}  // namespace unshimmer::graph

@@ -1,0 +1,104 @@
+#include "graph/json.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace unshimmer::graph {
+namespace {
+
+constexpr std::size_t max_bytes = 4 << 20;
+constexpr int max_depth = 64;
+
+std::string read_text(const std::filesystem::path& path) {
+    if (std::filesystem::is_directory(path)) throw std::runtime_error("this is a folder, not a file");
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw std::runtime_error(fmt::format("cannot open it: {}", std::strerror(errno)));
+    std::string text;
+    for (char c = 0; file.get(c); text += c) {
+        if (text.size() == max_bytes) throw std::runtime_error(fmt::format("it is over {} MiB", max_bytes >> 20));
+    }
+    if (text.find('\0') != std::string::npos) throw std::runtime_error("it is not UTF-8 text: save it as UTF-8");
+    return text;
+}
+
+/// A parser would let the last of two equal keys win, and so drop a node without a word.
+Json parse(const std::string& text) {
+    std::vector<std::set<std::string>> keys;
+    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+        if (depth > max_depth) throw std::runtime_error(fmt::format("it nests more than {} deep", max_depth));
+        if (event == Json::parse_event_t::object_start) keys.emplace_back();
+        if (event == Json::parse_event_t::object_end) keys.pop_back();
+        if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second) {
+            throw std::runtime_error(fmt::format("{} is given twice in one object", parsed.dump()));
+        }
+        return true;
+    };
+    return Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+}
+
+Json to_json(const Value& value) {
+    switch (value.kind()) {
+        case Kind::boolean:
+            return value.as<bool>();
+        case Kind::number: {
+            const auto number = value.as<double>();
+            const bool whole = std::trunc(number) == number && std::abs(number) <= 0x1p53;
+            return whole ? Json(value.as<std::int64_t>()) : Json(number);
+        }
+        case Kind::text:
+            return value.as<std::string>();
+        case Kind::list: {
+            Json list = Json::array();
+            for (const Value& item : value.items()) list.push_back(to_json(item));
+            return list;
+        }
+        case Kind::record: {
+            Json record = Json::object();
+            for (const Field& field : value.fields()) record[field.key] = to_json(field.value);
+            return record;
+        }
+        default:
+            return nullptr;
+    }
+}
+
+}  // namespace
+
+Json read_json(const std::filesystem::path& path) {
+    try {
+        return parse(read_text(path));
+    } catch (const Json::exception& error) {
+        const std::string_view message = error.what();  // "[json.exception.NAME] CAUSE"
+        throw std::runtime_error(fmt::format("{}: {}", path.string(), message.substr(message.find(' ') + 1)));
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("{}: {}", path.string(), error.what()));
+    }
+}
+
+Value to_value(const Json& json) {
+    if (json.is_boolean()) return json.get<bool>();
+    if (json.is_number()) return json.get<double>();
+    if (json.is_string()) return json.get<std::string>();
+    if (json.is_array()) {
+        std::vector<Value> items;
+        for (const Json& item : json) items.push_back(to_value(item));
+        return items;
+    }
+    if (json.is_object()) {
+        std::vector<Field> fields;
+        for (const auto& [key, item] : json.items()) fields.push_back({key, to_value(item)});
+        return Value::record(fields);
+    }
+    return {};
+}
+
+std::string to_json_text(const Value& value) {
+    return to_json(value).dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+}  // namespace unshimmer::graph

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <unshimmer/value.hpp>
+
+namespace unshimmer::graph {
+
+using Json = nlohmann::ordered_json;
+
+/// Reads a JSON file that a person wrote, comments and all. Throws with the file's name and the line of a syntax error.
+Json read_json(const std::filesystem::path& path);
+
+/// Null is nothing.
+Value to_value(const Json& json);
+
+/// Numbers that are not finite, tensors and opaque objects are null.
+std::string to_json_text(const Value& value);
+
+}  // namespace unshimmer::graph
