@@ -26,3 +26,4 @@ dependencies:
   - benchmark
   - clang-format>=21
   - clang-tools>=21
+  - ruff

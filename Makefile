@@ -1,0 +1,56 @@
+# Each target first creates .env/, which holds the compiler and every library.
+
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+JOBS ?= $(shell nproc)
+BIN := $(CURDIR)/.env/bin
+CMAKE := "$(BIN)/cmake"
+CTEST := "$(BIN)/ctest"
+ENVIRONMENT := .env/.complete
+
+# $(call build,PRESET,TARGETS)
+build = $(CMAKE) --preset $(1) --log-level=warning && $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
+
+.PHONY: all demo test tsan benchmarks lint format clean
+.NOTPARALLEL:
+
+all: $(ENVIRONMENT)
+	$(call build,release,product)
+
+demo: $(ENVIRONMENT)
+	$(call build,release,demo_parts)
+	PATH="$(CURDIR)/build/release/bin:$(BIN):$$PATH" share/demo/demo.sh build/demo
+
+test: $(ENVIRONMENT)
+	$(call build,release,all)
+	$(CTEST) --preset release -j $(JOBS)
+
+tsan: $(ENVIRONMENT)
+	$(call build,tsan,all)
+	$(CTEST) --preset tsan -j $(JOBS)
+
+benchmarks: $(ENVIRONMENT)
+	$(call build,release,benchmarks)
+
+sources = git ls-files -z --cached --others --exclude-standard $(1) | xargs -0
+
+lint: $(ENVIRONMENT)
+	$(CMAKE) --preset release --log-level=warning
+	$(call sources,'*.[ch]' '*.[ch]pp') "$(BIN)/clang-format" --dry-run --Werror
+	$(call sources,'*.c' '*.cpp') -n 1 -P $(JOBS) "$(BIN)/clang-tidy" -p build/release --quiet
+	"$(BIN)/ruff" check --no-cache .
+	"$(BIN)/ruff" format --no-cache --check .
+
+format: $(ENVIRONMENT)
+	$(call sources,'*.[ch]' '*.[ch]pp') "$(BIN)/clang-format" -i
+	"$(BIN)/ruff" format --no-cache .
+
+clean:
+	rm -rf build
+
+$(ENVIRONMENT): environment.yml
+	@test -n "$(CONDA)" || { \
+	    echo "This needs micromamba, mamba or conda on the PATH. To install micromamba, see"; \
+	    echo "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"; exit 1; } >&2
+	rm -rf .env build/release build/tsan
+	"$(CONDA)" env create --yes --prefix "$(CURDIR)/.env" --file environment.yml
+	touch $@
