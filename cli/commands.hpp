@@ -9,6 +9,7 @@ Command restore_command();
 Command run_command();
 Command check_command();
 Command nodes_command();
+Command model_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
@@ -18,6 +19,7 @@ inline std::vector<Command> all_commands() {
         run_command(),
         check_command(),
         nodes_command(),
+        model_command(),
     };
 }
 

@@ -1,0 +1,2 @@
+unshimmer_add_test(restorers SOURCES methods_test.cpp model_test.cpp
+    LIBRARIES unshimmer::network unshimmer::test_portrait opencv_imgcodecs NEEDS product)

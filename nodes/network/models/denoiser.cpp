@@ -37,7 +37,7 @@ Term unet(const DenoiserLayout& layout, const Term& pictures, const Term& level)
 }  // namespace
 
 DenoiserLayout DenoiserLayout::of(const Weights& weights) {
-    weights.expect("level.0.weight", "a denoiser");
+    weights.expect(mark, "a denoiser");
     DenoiserLayout layout;
     layout.level_width = weights.side("level.0.weight", 0);
     layout.size_px = weights.side("place", 2) * (2 << placed_stage);

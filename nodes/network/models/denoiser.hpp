@@ -8,6 +8,8 @@
 namespace unshimmer::network {
 
 struct DenoiserLayout {
+    static constexpr auto mark = "level.0.weight";  ///< a tensor that only this network has
+
     int size_px = 0;
     int level_width = 0;      ///< of the noise level's embedding
     std::vector<int> widths;  ///< at half of the picture's side, a quarter and so on

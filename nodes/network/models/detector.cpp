@@ -6,7 +6,7 @@
 namespace unshimmer::network {
 
 DetectorLayout DetectorLayout::of(const Weights& weights) {
-    weights.expect("mix.0.weight", "a face detector");
+    weights.expect(mark, "a face detector");
     DetectorLayout layout{weights.side("stem.weight", 0)};
     do {
         const int level = static_cast<int>(layout.widths.size());

@@ -7,6 +7,8 @@
 namespace unshimmer::network {
 
 struct DetectorLayout {
+    static constexpr auto mark = "mix.0.weight";  ///< a tensor that only this network has
+
     int stem_width = 0;
     std::vector<int> widths;  ///< at strides 8, 16 and so on
     std::vector<int> blocks;

@@ -69,7 +69,7 @@ Term modulated(const Term& x, const Term& features, const Filters& layer) {
 }  // namespace
 
 LttGanLayout LttGanLayout::of(const Weights& weights) {
-    weights.expect("generator.constant", "LTT-GAN");
+    weights.expect(mark, "LTT-GAN");
     LttGanLayout layout{
         {weights.side("generator.constant", 1)}, weights.side("code.weight", 0), weights.count("fork.", ".weight")};
     for (int level = 0; level < weights.count("head.", ".weight"); ++level) {

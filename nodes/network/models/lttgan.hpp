@@ -8,6 +8,8 @@
 namespace unshimmer::network {
 
 struct LttGanLayout {
+    static constexpr auto mark = "generator.constant";  ///< a tensor that only this network has
+
     std::vector<int> widths;  ///< at 4, 8, 16 px and so on, up to half of the picture's side
     int style_width = 0;
     int max_forks = 0;

@@ -1,0 +1,58 @@
+#include <gmock/gmock.h>
+
+#include <opencv2/imgcodecs.hpp>
+
+#include "nodes/imaging/pixels.hpp"
+#include "nodes/imaging/warp.hpp"
+#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+
+namespace unshimmer {
+namespace {
+
+using test::rms;
+using test::run_program;
+
+/// A folder of three blurred, aligned faces.
+class Methods : public testing::Test {
+protected:
+    Methods() {
+        create_directory(folder / "in");
+        const cv::Mat picture = imaging::converted(degraded, CV_8UC3);
+        cv::Mat bgr(picture.size(), CV_8UC3);
+        cv::mixChannels(picture, bgr, std::vector{0, 2, 1, 1, 2, 0});
+        for (const char* name : {"a.png", "b.png", "c.png"}) cv::imwrite(folder / "in" / name, bgr);
+    }
+
+    /// The last of the results.
+    cv::Mat restored(std::vector<std::string> words) const {
+        words.insert(words.begin(), {"restore", folder / "in", "-o", folder / "out", "--aligned", "--overwrite"});
+        const test::Outcome outcome = run_program(words);
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        return imaging::to_float(cv::imread(folder / "out/c.png", cv::IMREAD_COLOR_RGB));
+    }
+
+    const cv::Mat clean = test::portrait_crop(128), degraded = imaging::blurred(clean, 2.5);
+    test::TemporaryFolder folder;
+};
+
+TEST_F(Methods, NoneChangesNothing) { EXPECT_LT(rms(restored({"--method", "none"}), degraded), 0.5 / 255); }
+
+TEST_F(Methods, DiffusionDependsOnTheSeedAndNotOnTheThreads) {
+    const cv::Mat first = restored({"--method", "diffusion", "--seed", "1", "--threads", "1"});
+    EXPECT_LT(rms(first, clean), 0.9 * rms(degraded, clean));
+    EXPECT_EQ(rms(first, restored({"--method", "diffusion", "--seed", "1", "--threads", "3"})), 0);
+    EXPECT_GT(rms(first, restored({"--method", "diffusion", "--seed", "2"})), 0);
+}
+
+TEST_F(Methods, AnExportedGanRestoresUnderEnhanceAsItDoesItself) {
+    const std::string onnx = folder / "gan.onnx";
+    ASSERT_EQ(run_program({"model", "export", "lttgan", "-o", onnx, "--forks", "3"}).status, 0);
+    const cv::Mat own = restored({"--precision", "fp32"});
+    EXPECT_LT(rms(own, clean), 0.9 * rms(degraded, clean));
+    EXPECT_LT(rms(own, restored({"--method", "enhance", "--model", onnx, "--precision", "fp32"})), 1e-4);
+}
+
+}  // namespace
+}  // namespace unshimmer
