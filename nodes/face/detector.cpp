@@ -18,6 +18,7 @@ namespace {
 constexpr int largest_face_px = 150, shrink = 4;
 
 /// The size at which a face is sought near its known place. The tile then allows it to move by more than its size.
+/// A smaller one is not enlarged, which would make any blob look like a blurred face.
 constexpr double near_face_px = 40;
 
 /// Anything weaker is not worth a second look.
@@ -80,12 +81,13 @@ std::vector<Detection> Detector::find_near(const cv::Mat& picture, const std::ve
                                            double pixel_aspect) const {
     std::vector<Detection> candidates;
     for (const cv::Rect2f& box : boxes) {
-        const double scale = near_face_px / (size_of(box) * std::sqrt(pixel_aspect));
+        const double own_px = size_of(box) * std::sqrt(pixel_aspect), sought_px = std::min(own_px, near_face_px);
+        const double scale = sought_px / own_px;
         const cv::Matx23d to_tile =
             compose({scale * pixel_aspect, 0, small_tile.width / 2.0, 0, scale, small_tile.height / 2.0},
                     shifting(-centre_of(box)));
         for (const Detection& cell : scan_(view_of(picture, {to_tile, small_tile}))) {
-            const double growth = size_of(cell.box) / near_face_px;
+            const double growth = size_of(cell.box) / sought_px;
             if (growth > 0.6 && growth < 1.7) candidates.push_back(mapped(inverse(to_tile), cell));
         }
     }
@@ -105,10 +107,9 @@ std::optional<Detection> Detector::refined(const cv::Mat& picture, const Landmar
     for (Detection& cell : cells) {
         if (centre_of(cell.box).x > side) cell = mirrored(cell, both.cols);
     }
-    const cv::Rect2f expected(side * 0.25F, side * 0.22F, side * 0.5F,
-                              side * 0.68F);  // the box of the FFHQ template's face
+    const cv::Rect2f template_face(side * 0.25F, side * 0.22F, side * 0.5F, side * 0.68F);
     for (const Detection& face : merged(std::move(cells))) {
-        if (is_same_face(face.box, expected)) return mapped(inverse(placement.transform), face);
+        if (is_same_face(face.box, template_face)) return mapped(inverse(placement.transform), face);
     }
     return {};
 }

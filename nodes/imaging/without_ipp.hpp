@@ -4,9 +4,9 @@
 
 namespace unshimmer::imaging {
 
-/// While this lives, OpenCV does not use Intel's IPP on this thread. Hold one round `cv::dft`, and round `cv::filter2D`
-/// with a wide kernel: IPP's transforms ask who made the processor over and over, which a virtual machine traps, and
-/// that takes several times as long as the transform.
+/// While this lives, OpenCV does not use Intel's IPP on this thread. IPP asks who made the processor over and over,
+/// which a virtual machine traps. That makes `cv::dft` and a wide `cv::filter2D` several times slower, and arithmetic
+/// with a scalar a hundred times.
 class WithoutIpp {
 public:
     WithoutIpp() { cv::ipp::setUseIPP(false); }
