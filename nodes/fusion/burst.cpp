@@ -1,0 +1,138 @@
+#include "nodes/fusion/burst.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/core.hpp>
+
+#include "nodes/fusion/fusion.hpp"
+#include "nodes/imaging/geometry.hpp"
+#include "nodes/imaging/pixels.hpp"
+
+namespace unshimmer::fusion {
+namespace {
+
+/// What one still takes, unless the user says how many frames.
+constexpr std::size_t most_frames = 64, least_frames = 8, most_pixels = 1U << 23U;
+
+/// Gathers faces in the order of filming, and fuses them round one.
+class Burst {
+public:
+    void add(const Face& face, Exposure exposure, bool is_anchor) {
+        if (is_anchor) anchor_ = exposures_.size(), face_ = face;
+        exposures_.push_back(std::move(exposure));
+        generated_ = generated_ || face.get_or("generated", false);
+    }
+
+    Face fused(Effort effort) const {
+        const Fused result = exposures_.size() > 1 ? fuse(exposures_, anchor_, effort) : Fused{};
+        if (result.used < 2) return face_.with("fused", 1);
+        return face_.with({{"crop", imaging::to_srgb(result.light)},
+                           {"noise", result.noise},
+                           {"fused", result.used},
+                           {"generated", generated_}});
+    }
+
+private:
+    std::vector<Exposure> exposures_;
+    std::size_t anchor_ = 0;
+    Face face_;
+    bool generated_ = false;
+};
+
+/// 1 for a head that faces the camera, and less as its nose leaves the line between the eyes.
+double frontality(const Face& face) {
+    if (!face.has("landmarks")) return 1;
+    const auto points = face.get<imaging::Landmarks>("landmarks");
+    const cv::Point2f across = points[1] - points[0];
+    const double offset = (points[2] - (points[0] + points[1]) / 2).dot(across) / (across.dot(across) + 1e-9);
+    return 1 / (1 + std::pow(offset / 0.3, 2));
+}
+
+/// How good a still a face would make: sharp, frontal, surely a face, and inside the frame.
+double merit_of(const Face& face) {
+    const Shot shot = shot_of(face);
+    const double inside = shot.valid.empty() ? 1 : cv::mean(shot.valid)[0] / 255;
+    return sharpness(shot.crop) * frontality(face) * std::pow(face.get_or("score", 1.0) * inside, 2);
+}
+
+}  // namespace
+
+bool is_usable(const Face& face) { return face.get_or<std::string>("status", "ok") == "ok"; }
+
+Shot shot_of(const Face& face) {
+    return {face.image("crop"), face.get_or("valid", cv::Mat()), face.get_or("transform", cv::Matx23d::eye())};
+}
+
+void SlidingBurst::add(std::int64_t tick, const Face& face) {
+    const Shot shot = shot_of(face);
+    const bool repeated = !members_.empty() && repeats(shot, shot_of(members_.back().face));
+    members_.push_back({tick, repeated ? members_.back().picture : tick, face, {shot, Effort::video}});
+}
+
+void SlidingBurst::forget_before(std::int64_t tick) {
+    while (!members_.empty() && members_.front().tick < tick) members_.pop_front();
+}
+
+Face SlidingBurst::fused(std::int64_t tick) const {
+    const auto anchor = std::ranges::find(members_, tick, &Member::tick);
+    Burst burst;
+    std::int64_t previous = -1;
+    for (const Member& member : members_) {
+        const bool is_new = member.picture != std::exchange(previous, member.picture);
+        const bool is_anchor = member.tick == tick;
+        if (member.picture == anchor->picture ? is_anchor : is_new) burst.add(member.face, member.exposure, is_anchor);
+    }
+    return burst.fused(Effort::video);
+}
+
+void BestBurst::add(const Face& face) {
+    if (first_.is_nothing()) first_ = face;
+    last_ = face;
+    if (!is_usable(face)) return;
+    if (frames_ == 1) {
+        keep_if_central(face);
+    } else if (last_usable_.is_nothing() || !repeats(shot_of(face), shot_of(last_usable_))) {
+        keep_if_good(face);
+    }
+    last_usable_ = face;
+    ++usable_;
+}
+
+void BestBurst::keep_if_good(const Face& face) {
+    members_.push_back({usable_, merit_of(face), face});
+    const std::size_t room =
+        frames_ > 0 ? frames_ : std::clamp(most_pixels / face.image("crop").total(), least_frames, most_frames);
+    while (members_.size() > room) members_.erase(std::ranges::min_element(members_, {}, &Member::merit));
+}
+
+/// Where the middle will be is not known yet. It is exact in a short track, and within 1 % in a long one.
+void BestBurst::keep_if_central(const Face& face) {
+    if (usable_ % stride_ == 0) members_.push_back({usable_, 0, face});
+    if (members_.size() > most_frames) stride_ *= 2;
+    const std::int64_t middle = (usable_ + 1) / 2;
+    std::erase_if(members_,
+                  [&](const Member& kept) { return kept.number % stride_ != 0 || kept.number + stride_ <= middle; });
+}
+
+Face BestBurst::best() const {
+    if (frames_ == 1) return members_.front().face;
+    if (usable_ == 1) return last_usable_;
+    const Member& anchor = *std::ranges::max_element(members_, {}, &Member::merit);
+    Burst burst;
+    for (const Member& member : members_)
+        burst.add(member.face, {shot_of(member.face), Effort::still}, &member == &anchor);
+    return burst.fused(Effort::still);
+}
+
+Face BestBurst::still() const {
+    const Face face = members_.empty() ? last_ : best();
+    return face.with({{"last", true},
+                      {"first_frame", first_["frame"]},
+                      {"first_time", first_["time"]},
+                      {"last_frame", last_["frame"]},
+                      {"last_time", last_["time"]},
+                      {"best_frame", face["frame"]},
+                      {"best_time", face["time"]}});
+}
+
+}  // namespace unshimmer::fusion

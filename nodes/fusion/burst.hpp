@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <unshimmer/opencv.hpp>
+
+#include "nodes/fusion/exposure.hpp"
+
+/// Which of a track's faces are fused, for a frame of video and for a still.
+namespace unshimmer::fusion {
+
+bool is_usable(const Face& face);
+Shot shot_of(const Face& face);
+
+/// The faces of one track round the frame in hand.
+class SlidingBurst {
+public:
+    /// Adds a usable face, later than all before it.
+    void add(std::int64_t tick, const Face& face);
+    void forget_before(std::int64_t tick);
+
+    /// The face of that tick, fused with all the others.
+    Face fused(std::int64_t tick) const;
+
+private:
+    struct Member {
+        std::int64_t tick;
+        std::int64_t picture;  ///< the same for frames that repeat one another
+        Face face;
+        Exposure exposure;
+    };
+    std::deque<Member> members_;
+};
+
+/// The best faces of a whole track, however long it is.
+class BestBurst {
+public:
+    /// Keeps `frames` faces; for 0, as many as are worth their time and memory; for 1, the middle one.
+    explicit BestBurst(int frames) : frames_(frames) {}
+
+    /// Adds the track's next face, usable or not.
+    void add(const Face& face);
+
+    /// The best face, fused with the others, and the track's extent. With no usable face it is the last one.
+    Face still() const;
+
+private:
+    struct Member {
+        std::int64_t number;
+        double merit;
+        Face face;
+    };
+    void keep_if_good(const Face& face);
+    void keep_if_central(const Face& face);
+    Face best() const;
+
+    int frames_;
+    std::vector<Member> members_;  ///< in the order of filming
+    Face first_, last_, last_usable_;
+    std::int64_t usable_ = 0;
+    std::int64_t stride_ = 1;  ///< between the faces that are kept as candidates for the middle
+};
+
+}  // namespace unshimmer::fusion

@@ -1,0 +1,32 @@
+// Sharpens each crop by as much as it is blurred and as its noise allows. Both are measured in the crop, and in the
+// `noise` that `fuse` gives it. A sharp crop passes unchanged.
+
+#include <unshimmer/plugin.hpp>
+
+#include "nodes/fusion/burst.hpp"
+#include "nodes/fusion/deconvolution.hpp"
+
+namespace unshimmer::fusion {
+namespace {
+
+struct Deconvolve {
+    static constexpr auto name = "deconvolve";
+    static constexpr auto help = "Estimates each crop's blur, and undoes it with a linear filter.";
+
+    Param<double> amount{"amount", 1.0, {0, 2}, "how much of the estimated blur to undo"};
+    Param<bool> fused_only{"fused_only", false, "leave alone what `fuse` had only one frame of, such as a picture"};
+    EachFace faces{needs("crop")};
+
+    Face process(const Face& face) const {
+        if (fused_only && !face.has("fused")) return face;
+        const Shot shot = shot_of(face);
+        const cv::Mat crop = deconvolve(shot.crop, face.get_or("noise", cv::Mat()), shot.native_share(), amount);
+        return face.with({{"crop", crop}, {"noise", {}}});
+    }
+};
+
+}  // namespace
+
+UNSHIMMER_NODE(Deconvolve)
+
+}  // namespace unshimmer::fusion

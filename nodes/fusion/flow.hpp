@@ -1,0 +1,49 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+/// A flow says where to look in a picture for each point of the result. It is CV_32FC2 on a coarse grid of cells, in
+/// fractions of the picture's width and height, so one flow serves every resolution.
+namespace unshimmer::fusion {
+
+/// The cells of a picture, each of about 4 x 4 pixels.
+cv::Size cells_of(cv::Size size);
+
+/// A picture's mean round each cell, under a Gaussian of `sigma` cells.
+cv::Mat pooled(const cv::Mat& picture, double sigma);
+
+/// Values on cells, interpolated to another size.
+cv::Mat spread_over(const cv::Mat& cells, cv::Size size);
+
+/// For `cv::remap`: the pixel of a picture of size `from` that each pixel of a result of size `to` shows.
+cv::Mat sources_of(const cv::Mat& flow, cv::Size from, cv::Size to);
+
+/// A picture moved by a flow, bilinearly. Past its edge the nearest pixel repeats.
+cv::Mat moved(const cv::Mat& picture, const cv::Mat& flow, cv::Size size);
+
+/// The same for a luma, at the size and the exposure of `model`.
+cv::Mat moved_like(const cv::Mat& model, const cv::Mat& picture, const cv::Mat& flow);
+
+/// The flow that moves a picture by `first`, and the result by `second`.
+cv::Mat chained(const cv::Mat& first, const cv::Mat& second);
+
+/// The flow that undoes a smooth one.
+cv::Mat inverted(const cv::Mat& flow);
+
+/// Dense Lucas-Kanade towards one reference, whose gradients are worked out once for all the frames. Its wide window
+/// and damping suit turbulence, where the warp is smooth and the blur differs from frame to frame: a freer flow, such
+/// as DIS, mistakes that blur for motion.
+class FlowSolver {
+public:
+    explicit FlowSolver(cv::Mat reference);
+
+    /// One Gauss-Newton step from `flow`, which has the reference's cells.
+    cv::Mat improved(const cv::Mat& picture, const cv::Mat& flow) const;
+
+private:
+    cv::Mat1f reference_;
+    cv::Mat2f gradient_;
+    cv::Mat3f inverse_;  ///< xx, xy and yy of each cell's inverted structure tensor
+};
+
+}  // namespace unshimmer::fusion

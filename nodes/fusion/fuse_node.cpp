@@ -1,0 +1,90 @@
+// Averages each face with others of its track, registered and weighted by where they are sharp. It invents nothing:
+// every pixel is a weighted mean of filmed ones. Frames that repeat another, and parts of frames that show another
+// pose, expression or person, are left out.
+//
+// `faces` has each frame's faces, fused over a sliding window. `stills` has one face for each track, on the tick of its
+// last, from the track's best frames. `fused` counts the frames in a crop, and `noise` is a sample of its error.
+
+#include <map>
+#include <unshimmer/plugin.hpp>
+
+#include "nodes/fusion/burst.hpp"
+
+namespace unshimmer::fusion {
+namespace {
+
+constexpr int usual_window = 9;
+
+struct Fuse {
+    static constexpr auto name = "fuse";
+    static constexpr auto help = "Registers and averages the frames of each track.";
+
+    Param<std::optional<int>> frames{"frames",
+                                     std::nullopt,
+                                     {1, 256},
+                                     "how many to fuse: unless set, 9 for video and up to 64 for a still",
+                                     "frames"};
+    Param<bool> for_video{"video", true, "fuse every frame's faces; otherwise they pass as they are"};
+    Param<bool> for_stills{"stills", false, "make a still of each track"};
+    Input found{"faces", "faces", needs("crop", "track", "last")};
+    Output faces{"faces", "faces", adds("fused", "noise")};
+    Output stills{
+        "stills", "faces",
+        adds("fused", "noise", "first_frame", "last_frame", "best_frame", "first_time", "last_time", "best_time")};
+
+    /// Of the open tracks.
+    struct State {
+        std::map<int, SlidingBurst> windows;
+        std::map<int, BestBurst> best;
+        std::int64_t ticks_read = 0;
+    };
+
+    Window window() const {
+        const int length = for_video ? frames->value_or(usual_window) : 1;
+        return {length / 2, (length - 1) / 2};
+    }
+
+    State open(Call&) const { return {}; }
+
+    void process(State& state, Call& call) const {
+        const bool alone = call.past() + call.future() == 0;
+        call.set(faces, alone ? call.get(found) : fused(state, call));
+        if (for_stills) call.set(stills, finished(state, call));
+    }
+
+    Value fused(State& state, Call& call) const {
+        for (state.ticks_read = std::max(state.ticks_read, call.tick());
+             state.ticks_read <= call.tick() + call.future(); ++state.ticks_read) {
+            for (const Face& face : call.get(found, int(state.ticks_read - call.tick())).items()) {
+                if (is_usable(face)) state.windows[face.get<int>("track")].add(state.ticks_read, face);
+            }
+        }
+        std::vector<Face> all = call.get(found).items();
+        for (Face& face : all) {
+            const int track = face.get<int>("track");
+            SlidingBurst& burst = state.windows[track];
+            burst.forget_before(call.tick() - call.past());
+            if (is_usable(face)) face = burst.fused(call.tick());
+            if (face.get<bool>("last")) state.windows.erase(track);
+        }
+        return all;
+    }
+
+    std::vector<Face> finished(State& state, Call& call) const {
+        std::vector<Face> all;
+        for (const Face& face : call.get(found).items()) {
+            const auto track = state.best.try_emplace(face.get<int>("track"), frames->value_or(0)).first;
+            track->second.add(face);
+            if (!face.get<bool>("last")) continue;
+            all.push_back(track->second.still());
+            state.best.erase(track);
+        }
+        return all;
+    }
+};
+
+}  // namespace
+
+UNSHIMMER_NODE(Fuse)
+
+}  // namespace unshimmer::fusion

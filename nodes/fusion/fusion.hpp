@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "nodes/fusion/exposure.hpp"
+
+namespace unshimmer::fusion {
+
+struct Fused {
+    cv::Mat light;  ///< CV_32FC3, linear, at the size of the anchor's light
+    cv::Mat noise;  ///< CV_32FC1: a sample of the error in its luma, from how the earlier and later frames differ
+    int used = 0;   ///< the exposures that went into it; the others showed something else
+};
+
+/// One picture from two or more exposures of a scene, in the order that they were filmed. Each pixel is a weighted
+/// mean of real pixels. It shows the anchor's pose and expression, and where no other frame agrees, the anchor alone.
+Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effort);
+
+}  // namespace unshimmer::fusion

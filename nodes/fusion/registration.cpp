@@ -1,0 +1,81 @@
+#include "nodes/fusion/registration.hpp"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "nodes/fusion/flow.hpp"
+#include "nodes/fusion/weights.hpp"
+
+namespace unshimmer::fusion {
+namespace {
+
+constexpr int first_steps = 4;
+constexpr int later_steps = 2;
+constexpr int extra_rounds = 1;
+
+/// A smaller face may lack the anchor's finest levels.
+const cv::Mat& level_of(const Exposure& exposure, std::size_t level) {
+    return exposure.luma[std::min(level, exposure.luma.size() - 1)];
+}
+
+cv::Mat weighted_mean(const std::vector<cv::Mat>& pictures, const std::vector<cv::Mat>& weights) {
+    const cv::Size size = pictures.front().size();
+    cv::Mat sum = cv::Mat::zeros(size, CV_32F);
+    cv::Mat total = cv::Mat::zeros(weights.front().size(), CV_32F);
+    for (std::size_t i = 0; i < pictures.size(); ++i) {
+        cv::accumulateProduct(pictures[i], spread_over(weights[i], size), sum);
+        total += weights[i];
+    }
+    return sum / spread_over(total, size);
+}
+
+/// Takes the mean out of the flows.
+void centre(std::vector<cv::Mat>& flows, const std::vector<cv::Mat>& agreement) {
+    cv::Mat sum = cv::Mat::zeros(flows.front().size(), CV_32FC2);
+    double total = 0;
+    for (std::size_t i = 0; i < flows.size(); ++i) {
+        const double weight = cv::mean(agreement[i])[0];
+        cv::scaleAdd(flows[i], weight, sum, sum);
+        total += weight;
+    }
+    const cv::Mat back = inverted(sum / total);
+    for (cv::Mat& flow : flows) flow = chained(flow, back);
+}
+
+}  // namespace
+
+Registration register_burst(std::span<const Exposure> exposures, std::size_t anchor, Effort effort) {
+    // The level of each round. A round aligns the frames with the last round's mean, and so makes a sharper one.
+    const std::size_t finest = exposures[anchor].luma.size() - 1;
+    std::vector<std::size_t> rounds(effort == Effort::still ? 1 : 0, 0);
+    for (std::size_t level = 0; level <= finest; ++level) rounds.push_back(level);
+    if (effort == Effort::still) rounds.insert(rounds.end(), extra_rounds, finest);
+
+    const std::size_t count = exposures.size();
+    Registration result{.flows = std::vector<cv::Mat>(count, cv::Mat::zeros(1, 1, CV_32FC2)),
+                        .agreement = std::vector<cv::Mat>(count, cv::Mat::ones(1, 1, CV_32F))};
+    cv::Mat reference = exposures[anchor].luma.front();
+    for (std::size_t round = 0; round < rounds.size(); ++round) {
+        const FlowSolver solver(reference);
+        const int steps = round == 0 ? first_steps : later_steps;
+        for (std::size_t i = 0; i < count; ++i) {
+            cv::Mat& flow = result.flows[i];
+            flow = spread_over(flow, cells_of(reference.size()));
+            for (int step = 0; step < steps; ++step)
+                flow = solver.improved(level_of(exposures[i], rounds[round]), flow);
+        }
+        centre(result.flows, result.agreement);
+
+        const std::size_t next = rounds[std::min(round + 1, rounds.size() - 1)];
+        std::vector<cv::Mat> aligned;
+        for (std::size_t i = 0; i < count; ++i) {
+            aligned.push_back(moved_like(exposures[anchor].luma[next], level_of(exposures[i], next), result.flows[i]));
+        }
+        result.agreement = agreement(aligned, anchor);
+        reference = weighted_mean(aligned, result.agreement);
+        if (round + 1 == rounds.size()) result.luck = luck(aligned, reference);
+    }
+    return result;
+}
+
+}  // namespace unshimmer::fusion
