@@ -6,6 +6,7 @@ add_dependencies(unshimmer shared_files)
 add_dependencies(product unshimmer)
 
 target_sources(unshimmer PRIVATE check.cpp nodes.cpp restore.cpp run.cpp)
+target_sources(unshimmer PRIVATE degrade.cpp)
 target_sources(unshimmer PRIVATE model.cpp)
 target_link_libraries(unshimmer PRIVATE unshimmer::fetch unshimmer::recognise)
 target_sources(unshimmer PRIVATE evaluate_pictures.cpp)

@@ -5,6 +5,7 @@
 namespace unshimmer::cli {
 
 Command restore_command();
+Command degrade_command();
 
 Command run_command();
 Command check_command();
@@ -15,6 +16,7 @@ Command model_command();
 inline std::vector<Command> all_commands() {
     return {
         restore_command(),
+        degrade_command(),
 
         run_command(),
         check_command(),
