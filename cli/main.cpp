@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <opencv2/core/utility.hpp>
+#include <opencv2/core/utils/logger.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -18,6 +20,16 @@ std::string overview(const std::vector<Command>& commands) {
         "Usage: unshimmer COMMAND [ARGUMENTS]\n\n";
     for (const Command& command : commands) text += fmt::format("  {:<10}{}\n", command.name, command.summary);
     return text + "\n`unshimmer COMMAND --help` gives a command's options and examples.\n";
+}
+
+void prepare_process() {
+    // OpenCV's log only repeats errors that nodes report, and the engine's threads are the only ones that compute.
+    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+    cv::setNumThreads(1);
+    // IPP asks who made the processor over and over, which a virtual machine traps. Only this turns it off on every
+    // thread.
+    setenv("OPENCV_IPP", "disabled", /*replace=*/1);
+    std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
 }
 
 int show(const std::string& text) {
@@ -52,7 +64,7 @@ int run(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
     using namespace unshimmer::cli;
-    cv::setNumThreads(1);  // the engine's threads are the only ones that compute
+    prepare_process();
     try {
         const int status = run({argv + 1, argv + argc});
         if (std::fflush(stdout) == 0) return status;
