@@ -24,6 +24,17 @@ const AVCodec& find_encoder(const std::string& name) {
     return *codec;
 }
 
+/// Encoders clamp a value beyond their scale, which would turn a "quality" of 90 into the worst picture of all.
+void check_quality(const AVCodec& codec, int quality) {
+    const bool is_h26x = codec.id == AV_CODEC_ID_H264 || codec.id == AV_CODEC_ID_HEVC;
+    const bool is_vpx = codec.id == AV_CODEC_ID_VP8 || codec.id == AV_CODEC_ID_VP9 || codec.id == AV_CODEC_ID_AV1;
+    const int worst = is_h26x ? 51 : is_vpx ? 63 : 31;
+    if (quality > worst) {
+        throw std::runtime_error(
+            fmt::format("a quality of {} is outside {}'s 0 to {}, where lower is better", quality, codec.name, worst));
+    }
+}
+
 }  // namespace
 
 bool Container::holds(const AVCodec& codec) const {
@@ -33,7 +44,12 @@ bool Container::holds(const AVCodec& codec) const {
 }
 
 const AVCodec& Container::encoder_for(const VideoOptions& options) const {
-    if (!options.lossless) return find_encoder(options.codec.empty() ? encoder : options.codec);
+    if (!options.lossless) {
+        const std::string name = options.codec.empty() ? encoder : options.codec;
+        const AVCodec& codec = find_encoder(name);
+        if (options.quality) check_quality(codec, *options.quality);
+        return codec;
+    }
     if (options.quality || (!options.codec.empty() && options.codec != "ffv1")) {
         throw std::runtime_error("lossless output is FFV1, and takes no other codec and no quality");
     }

@@ -29,7 +29,9 @@ fs::path real_path(const fs::path& path) {
 /// Why a clip cannot be written under this name, or nothing if it can.
 std::string objection(const fs::path& name, bool is_video, const VideoOptions& options) {
     if (const auto format = picture_format(name)) {
-        if (is_video) return "is a picture's name, and the clip is a video; end it with .mp4, .mkv or .y4m";
+        if (is_video)
+            return "is a picture's name, and the clip is a video; end it with .mp4, .mkv or .y4m, or pick one frame "
+                   "with --start and --end";
         return options.lossless && !format->lossless ? "JPEG is never lossless; end it with .png" : "";
     }
     const auto container = container_of(name);
@@ -46,17 +48,18 @@ bool names_a_file(const fs::path& destination, const std::vector<ClipToWrite>& c
     return clips.size() == 1 && av_guess_format(nullptr, name.c_str(), nullptr);
 }
 
+fs::path folder_name(const ClipToWrite& clip, const VideoOptions& options) {
+    fs::path name = clip.name;
+    if (clip.is_video == container_of(name).has_value() && objection(name, clip.is_video, options).empty()) return name;
+    if (!clip.is_video) return name.replace_extension(".png");
+    return name.replace_extension(objection("x.mp4", true, options).empty() && !options.lossless ? ".mp4" : ".mkv");
+}
+
 /// Each clip's name in the output folder.
 std::vector<fs::path> folder_names(const std::vector<ClipToWrite>& clips, const VideoOptions& options) {
     std::vector<fs::path> names;
     std::map<fs::path, int> uses;
-    const char* const video_extension =
-        objection("x.mp4", true, options).empty() && !options.lossless ? ".mp4" : ".mkv";
-    for (const auto& [name, path, is_video] : clips) {
-        const bool stays = is_video == container_of(name).has_value() && objection(name, is_video, options).empty();
-        names.push_back(stays ? name : fs::path(name).replace_extension(is_video ? video_extension : ".png"));
-        ++uses[names.back()];
-    }
+    for (const ClipToWrite& clip : clips) ++uses[names.emplace_back(folder_name(clip, options))];
     // a.jpg and a.png, both as videos, become a.jpg.mp4 and a.png.mp4.
     for (std::size_t i = 0; i < clips.size(); ++i) {
         if (uses[names[i]] > 1 && names[i] != clips[i].name) names[i] = fs::path(clips[i].name) += names[i].extension();
@@ -67,10 +70,12 @@ std::vector<fs::path> folder_names(const std::vector<ClipToWrite>& clips, const 
 std::vector<fs::path> output_paths(const std::vector<ClipToWrite>& clips, const fs::path& destination,
                                    const VideoOptions& options) {
     if (destination.empty()) throw std::runtime_error("the output's name is empty");
+    if (destination == "-") fail(destination, "nothing is written to standard output; name a file or a folder");
     if (names_a_file(destination, clips)) {
         if (clips.size() > 1)
             fail(destination, fmt::format("is one file, and there are {} inputs; name a folder", clips.size()));
-        const std::string cause = objection(destination, clips.front().is_video, options);
+        const std::string cause =
+            objection(destination, clips.front().is_video && !clips.front().has_one_frame, options);
         if (!cause.empty()) fail(destination, cause);
         return {destination};
     }

@@ -12,6 +12,7 @@ struct ClipToWrite {
     std::filesystem::path name;  ///< as `ClipFiles` has it
     std::filesystem::path path;  ///< of the input; empty for a clip that is generated
     bool is_video = false;
+    bool has_one_frame = false;  ///< so that even a video can go to a picture
 };
 
 struct PlannedOutput {

@@ -1,5 +1,5 @@
-// The source of every ready-made graph. A clip's record has `name`, `path`, `kind` ("picture" or "video") and
-// `subject`.
+// The source of every ready-made graph. A clip's record has `name`, `path`, `kind` ("picture" or "video"), `subject`,
+// its `index` among the clips and, if `end` is given, `most_frames`.
 
 #include <fmt/format.h>
 
@@ -14,17 +14,17 @@ namespace {
 struct Read {
     static constexpr auto name = "read";
     static constexpr auto help = "Decodes pictures and videos, each as one clip of upright frames.";
-    static constexpr double most_frames = 1e15;
+    static constexpr double longest = 1e15;
 
     Param<Value> path{"path", required,
                       "a picture, a video, a folder or a CSV file of path,subject; or a list of them"};
     Param<std::optional<std::string>> reference_path{"reference", std::nullopt,
                                                      "a folder with each input's namesake, or one file for them all"};
-    Param<std::int64_t> repeat{"repeat", 1, {1, most_frames}, "how many frames each picture becomes", "frames"};
+    Param<std::int64_t> repeat{"repeat", 1, {1, longest}, "how many frames each picture becomes", "frames"};
     Param<bool> sequence{"sequence", false, "read the pictures of each folder as one video"};
     Param<double> rate{"rate", 25.0, {0.01, 10000}, "the rate of a video that is made of pictures", "frames/s"};
-    Param<std::int64_t> start{"start", 0, {0, most_frames}, "the first frame to read, counted from 0"};
-    Param<std::optional<std::int64_t>> end{"end", std::nullopt, {1, most_frames}, "the first frame not to read"};
+    Param<std::int64_t> start{"start", 0, {0, longest}, "the first frame to read, counted from 0"};
+    Param<std::optional<std::int64_t>> end{"end", std::nullopt, {1, longest}, "the first frame not to read"};
     Output frame{"frame", "frame", adds("image", "time", "index", "pixel_aspect", "source")};
     Output reference{"reference", "frame", adds("image", "time", "index", "pixel_aspect", "source", "path")};
 
@@ -56,6 +56,7 @@ struct Read {
                                              {"path", input.path.string()},
                                              {"kind", input.is_picture() && repeat == 1 ? "picture" : "video"},
                                              {"subject", input.subject},
+                                             {"most_frames", *end ? Value(**end - start) : Value()},
                                              {"index", records.size()}}));
         }
         return records;

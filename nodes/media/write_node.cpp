@@ -42,7 +42,8 @@ struct Write {
         std::vector<ClipToWrite> clips;
         for (const Value& record : records) {
             clips.push_back({record.get<std::string>("name"), record.get_or<std::string>("path", ""),
-                             record.get_or<std::string>("kind", "video") != "picture"});
+                             record.get_or<std::string>("kind", "video") != "picture",
+                             record.get_or("most_frames", 0.0) == 1});
         }
         rules = {{codec->value_or(""), quality, lossless},
                  overwrite ? files::Existing::replace : files::Existing::refuse,

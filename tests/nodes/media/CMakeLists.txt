@@ -1,8 +1,13 @@
 find_program(FFMPEG ffmpeg REQUIRED)
 find_program(FFPROBE ffprobe REQUIRED)
-add_compile_definitions(FFMPEG="'${FFMPEG}'" FFPROBE="'${FFPROBE}'")
+
+# What support.hpp and video_fixture.hpp need.
+add_library(unshimmer_test_ffmpeg INTERFACE)
+add_library(unshimmer::test_ffmpeg ALIAS unshimmer_test_ffmpeg)
+target_compile_definitions(unshimmer_test_ffmpeg INTERFACE FFMPEG="'${FFMPEG}'" FFPROBE="'${FFPROBE}'")
+target_link_libraries(unshimmer_test_ffmpeg INTERFACE unshimmer::media)
 
 unshimmer_add_test(media
     SOURCES nodes_test.cpp picture_test.cpp planning_test.cpp video_pixels_test.cpp video_streams_test.cpp
-    LIBRARIES unshimmer::plugins unshimmer::media
+    LIBRARIES unshimmer::plugins unshimmer::test_ffmpeg
     NEEDS media_plugin)

@@ -104,6 +104,21 @@ TEST_F(MediaNodes, WriteGivesBackWhatWasRead) {
     EXPECT_EQ(digest("exact/b.mp4"), digest("in/b.mp4"));
 }
 
+TEST_F(MediaNodes, WriteMakesAPictureOfOneChosenFrame) {
+    ffmpeg(pattern + h264 + "in.mp4");
+    pipe(node("read", {{"path", at("in.mp4")}, {"start", 7}, {"end", 8}}), node("write", {{"path", at("one.png")}}));
+    EXPECT_EQ(test::difference(media::load_rgb(folder / "one.png"), read("in.mp4").at(7).image), 0);
+}
+
+TEST_F(MediaNodes, WriteGivesPicturesTheirOwnScaleOfQuality) {
+    picture("in/a.jpg");
+    for (const int quality : {30, 90}) {
+        pipe(node("read", {{"path", at("in")}}),
+             node("write", {{"path", at(std::to_string(quality))}, {"quality", quality}}));
+    }
+    EXPECT_LT(file_size(folder / "30/a.jpg"), file_size(folder / "90/a.jpg"));
+}
+
 TEST_F(MediaNodes, WriteTakesEnlargedFramesAndBareImages) {
     ffmpeg(pattern + tone + h264 + "in.mp4");
     Harness reader = node("read", {{"path", at("in.mp4")}});
