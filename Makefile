@@ -36,7 +36,8 @@ sources = git ls-files -z --cached --others --exclude-standard $(1) | xargs -0
 lint: $(ENVIRONMENT)
 	$(CMAKE) --preset release --log-level=warning
 	$(call sources,'*.[ch]' '*.[ch]pp') "$(BIN)/clang-format" --dry-run --Werror
-	$(call sources,'*.c' '*.cpp') -n 1 -P $(JOBS) "$(BIN)/clang-tidy" -p build/release --quiet
+	$(call sources,'*.c' '*.cpp') -n 1 -P $(JOBS) "$(BIN)/clang-tidy" -p build/release --quiet \
+	    --extra-arg=-isystem"$(CURDIR)/.env/include"
 	"$(BIN)/ruff" check --no-cache .
 	"$(BIN)/ruff" format --no-cache --check .
 

@@ -24,6 +24,7 @@ dependencies:
   - gtest
   - gmock
   - benchmark
-  - clang-format>=21
-  - clang-tools>=21
+  - clang-format=22
+  - clang-tools=22
+  - clang-22  # the built-in headers that clang-tidy needs
   - ruff

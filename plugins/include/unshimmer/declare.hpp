@@ -85,9 +85,9 @@ public:
         bool needed = false;
     };
 
-    Param(const char* name, Default fallback, const char* help) { declare(name, fallback, help); }
+    Param(const char* name, const Default& fallback, const char* help) { declare(name, fallback, help); }
 
-    Param(const char* name, Default fallback, Range range, const char* help, const char* unit = nullptr) {
+    Param(const char* name, const Default& fallback, Range range, const char* help, const char* unit = nullptr) {
         us_param& param = declare(name, fallback, help);
         param.bounded = 1;
         param.min = range.min;
@@ -95,7 +95,7 @@ public:
         param.unit = unit;
     }
 
-    Param(const char* name, Default fallback, const Choices& choices, const char* help) {
+    Param(const char* name, const Default& fallback, const Choices& choices, const char* help) {
         declare(name, fallback, help).choices = detail::Declaration::get().keep(choices.text);
     }
 
