@@ -12,8 +12,8 @@ set_target_properties(unshimmer_network PROPERTIES CXX_VISIBILITY_PRESET default
 target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(unshimmer_network
     PUBLIC opencv_core fmt::fmt
-    PRIVATE unshimmer::files opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
-            ${openvino_c} ${CMAKE_DL_LIBS})
+    PRIVATE unshimmer::files unshimmer::sha256 opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto
+            protobuf::libprotobuf ${openvino_c} ${CMAKE_DL_LIBS})
 add_dependencies(unshimmer_network shared_files)
 
 # Apart, so that no plugin loads code that can reach a network.

@@ -1,14 +1,18 @@
 #include "nodes/network/network.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <list>
+#include <map>
 #include <mutex>
 #include <opencv2/core.hpp>
 #include <opencv2/dnn/dnn.hpp>
 #include <optional>
 #include <stdexcept>
+
+#include "nodes/files/sha256.hpp"
 
 namespace unshimmer::network {
 
@@ -107,13 +111,27 @@ class Network::Pool {
 public:
     Pool(ModelFor model_for, Backend backend) : model_for_(std::move(model_for)), backend_(backend) {}
 
+    /// The pool that is in use for this model on this back end, or else a new one. A compiled Net is five times the
+    /// size of its weights, so nodes that load the same model must not each keep one for every thread.
+    static std::shared_ptr<Pool> shared(const OnnxModel& model, const ModelFor& model_for, Backend backend) {
+        static std::mutex mutex;
+        static std::map<std::tuple<std::string, std::string, Backend>, std::weak_ptr<Pool>> pools;
+        const std::tuple key(model.source(), files::sha256(model.bytes()), backend);
+        const std::lock_guard lock(mutex);
+        std::shared_ptr<Pool> pool = pools[key].lock();
+        if (!pool) pools[key] = pool = std::make_shared<Pool>(model_for, backend);
+        return pool;
+    }
+
     Backend backend() const { return backend_; }
 
     std::vector<Tensor> run(const std::vector<Tensor>& inputs) {
         const Shapes shapes = shapes_of(inputs);
         std::optional<CompiledNet> net = borrow(shapes);
-        if (!net) net.emplace(model_for_(shapes), shapes, backend_);
+        const bool is_new = !net;
+        if (is_new) net.emplace(model_for_(shapes), shapes, backend_);
         std::vector<Tensor> outputs = net->run(inputs);
+        if (is_new) malloc_trim(0);  // compiling frees tens of megabytes, in pieces that the allocator would keep
         give_back(shapes, std::move(*net));
         return outputs;
     }
@@ -157,13 +175,14 @@ private:
 };
 
 Network::Network(const Graph& graph, const Weights& weights, Backend backend) {
-    const auto fixed = [model = OnnxModel(graph, weights)](const Shapes& shapes) {
+    const OnnxModel model(graph, weights);
+    const auto fixed = [model](const Shapes& shapes) {
         if (!std::ranges::equal(model.inputs(), shapes, {}, &OnnxModel::Port::shape)) {
             throw std::invalid_argument(fmt::format("{}: {}, and no other shapes", model.source(), model.signature()));
         }
         return model;
     };
-    pool_ = std::make_shared<Pool>(fixed, backend);
+    pool_ = Pool::shared(model, fixed, backend);
 }
 
 Network::Network(Builder build, Weights weights, Backend backend) {
@@ -175,12 +194,12 @@ Network::Network(Builder build, Weights weights, Backend backend) {
 
 Network::Network(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend) {
     const ModelFor same = [model](const Shapes&) { return model; };
-    pool_ = std::make_shared<Pool>(same, Backend::opencv);
+    pool_ = Pool::shared(model, same, Backend::opencv);
     const std::vector<Tensor> expected = pool_->run(probe);
     for (const Backend faster : available_backends()) {
         if (faster < backend || faster == Backend::opencv) continue;
         try {
-            auto candidate = std::make_shared<Pool>(same, faster);
+            auto candidate = Pool::shared(model, same, faster);
             if (!agree(candidate->run(probe), expected, faster)) continue;
             pool_ = std::move(candidate);
             return;

@@ -15,7 +15,8 @@ namespace unshimmer::network {
 /// the inputs and the back end.
 ///
 /// A call borrows a compiled cv::dnn Net for its inputs' shapes, or compiles one (about 0.1 s) if none is idle. Nets
-/// are kept for the few shapes that were used last, so keep to a few. Copies share their Nets.
+/// are kept for the few shapes that were used last, so keep to a few. Copies share their Nets, and so do networks
+/// that were made apart from one fixed graph or one file.
 class Network {
 public:
     using Builder = std::function<Graph(const std::vector<Shape>& input_shapes)>;

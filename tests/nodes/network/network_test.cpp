@@ -1,6 +1,7 @@
 #include "nodes/network/network.hpp"
 
 #include <gmock/gmock.h>
+#include <malloc.h>
 #include <sched.h>
 
 #include <future>
@@ -90,6 +91,24 @@ TEST(Backend, EachNetworkKeepsItsOwnPrecision) {
         EXPECT_GT(distance(rough.run({x})[0], expected), 1e-4);
     }
     EXPECT_THAT([] { backend_for("fp16"); }, fails_with("fp16", "auto, bf16, fp32, portable"));
+}
+
+TEST(Network, SharesItsNetsOnlyWithOneThatHasTheSameWeights) {
+    Weights weights{"wide", {{"c.weight", test_pattern({256, 256, 3, 3})}, {"c.bias", Tensor({256}, 1.0F)}}};
+    const Term x = input("x", {1, 256, 4, 4});
+    const Graph graph{{x}, {{"y", convolution(x, "c", 256)}}};
+    const auto bias_of = [&](const Network& network) { return network.run({Tensor(x.shape(), 0.0F)})[0].values()[0]; };
+    const auto heap_bytes = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+
+    const Network first(graph, weights, Backend::opencv);
+    EXPECT_EQ(bias_of(first), 1);
+    const double before = heap_bytes();
+    const Network same(graph, weights, Backend::opencv);
+    EXPECT_EQ(bias_of(same), 1);
+    EXPECT_LT(heap_bytes() - before, 1e6);  // the weights alone are 2.4 MB
+
+    weights.tensors["c.bias"] = Tensor({256}, 2.0F);
+    EXPECT_EQ(bias_of(Network(graph, weights, Backend::opencv)), 2);
 }
 
 TEST(Network, NamesWeightsAndInputsThatDoNotFit) {
