@@ -7,6 +7,11 @@ namespace unshimmer::cli {
 Command restore_command();
 Command degrade_command();
 
+Command enrol_command();
+Command verify_command();
+Command identify_command();
+Command evaluate_command();
+
 Command run_command();
 Command check_command();
 Command nodes_command();
@@ -18,8 +23,13 @@ inline std::vector<Command> all_commands() {
         restore_command(),
         degrade_command(),
 
-        run_command(),
-        check_command(),
+        enrol_command(),
+ verify_command(),
+ identify_command(),
+ evaluate_command(),
+
+ run_command(),
+ check_command(),
         nodes_command(),
         model_command(),
     };

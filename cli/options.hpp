@@ -13,6 +13,11 @@ inline const Option codec{"codec", "NAME", "a libav video encoder (default: H.26
 inline const Option quality{"quality", "N", "the encoder's CRF (default 16), or a picture's quality"};
 inline const Option lossless{"lossless", "", "write video as FFV1"};
 
+inline const Option start{"start", "N", "the first frame to read, counted from 0"};
+inline const Option end{"end", "N", "the first frame not to read"};
+inline const Option sequence{"sequence", "", "read the pictures of each folder as one video"};
+inline const Option rate{"rate", "FPS", "the frame rate of such a video (default 25)"};
+
 inline const Option model{"model", "FILE", "the restorer's weights, or an ONNX file"};
 inline const Option detector{"detector", "FILE", "the detector's weights, or a YuNet-style ONNX file"};
 inline const Option recogniser{"recogniser", "FILE", "an ONNX face recogniser (default: dlib's ResNet)"};

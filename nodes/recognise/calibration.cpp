@@ -25,7 +25,7 @@ constexpr double fewest_false_accepts = 5;
 
 /// Cuts the faces' range of blur into grades, passing over any cut that would leave too few faces on one side.
 std::vector<float> blur_limits_for(std::span<const Entry> faces) {
-    constexpr std::array cuts{0.03F, 0.05F, 0.07F, 0.095F, 0.125F};
+    constexpr std::array cuts{0.03F, 0.045F, 0.065F, 0.095F};
     constexpr float headroom = 1.1F;
     std::vector<float> blurs;
     for (const Entry& face : faces) blurs.push_back(face.signature.blur);
@@ -46,7 +46,7 @@ std::vector<float> blur_limits_for(std::span<const Entry> faces) {
 }
 
 /// Each face's group: k-means on every person's sharpest face, since blurred ones would be grouped by their blur.
-std::vector<int> look_alikes(std::span<const Entry> faces, const Metric& metric, int groups) {
+std::vector<int> look_alikes(std::span<const Entry> faces, int groups) {
     std::map<std::string_view, const Signature*> sharpest;
     for (const Entry& face : faces) {
         const Signature*& best = sharpest[face.name];
@@ -60,10 +60,10 @@ std::vector<int> look_alikes(std::span<const Entry> faces, const Metric& metric,
         row_of[name] = rows.rows;
         labels.push_back(rows.rows % groups);  // a fixed start, so that the result can be repeated
         rows.push_back(cv::Mat(signature->descriptor).reshape(1, 1));
+        cv::normalize(rows.row(rows.rows - 1), rows.row(rows.rows - 1));
     }
     if (groups > 1) {
-        cv::kmeans(metric.unit_rows(rows), groups, labels, {cv::TermCriteria::MAX_ITER, 100, 0}, 1,
-                   cv::KMEANS_USE_INITIAL_LABELS);
+        cv::kmeans(rows, groups, labels, {cv::TermCriteria::MAX_ITER, 100, 0}, 1, cv::KMEANS_USE_INITIAL_LABELS);
     }
     std::vector<int> result;
     for (const Entry& face : faces) result.push_back(labels.at<int>(row_of[face.name]));
@@ -111,14 +111,14 @@ const Cell* Calibration::cell(float blur, float other_blur) const {
     return found == cells.end() ? nullptr : &*found;
 }
 
-Calibration calibrate(std::span<const Entry> faces, const Metric& metric, int look_alike_groups) {
+Calibration calibrate(std::span<const Entry> faces, int look_alike_groups) {
     if (faces.empty()) throw std::runtime_error("there are no faces to calibrate on");
     Calibration calibration{.blur_limits = blur_limits_for(faces)};
-    const std::vector<int> group = look_alikes(faces, metric, look_alike_groups);
+    const std::vector<int> group = look_alikes(faces, look_alike_groups);
     std::vector<std::optional<std::size_t>> grade;
     for (const Entry& face : faces) grade.push_back(calibration.grade(face.signature.blur));
 
-    const Index index(faces, metric);
+    const Index index(faces);
     std::map<std::pair<std::size_t, std::size_t>, Scores> cells;
     for (std::size_t a = 0; a < faces.size(); ++a) {
         const std::vector<float> scores = index.scores(faces[a].signature);

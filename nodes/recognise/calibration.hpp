@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "nodes/recognise/gallery.hpp"
-#include "nodes/recognise/metric.hpp"
 
 namespace unshimmer::recognise {
 
@@ -47,11 +46,14 @@ struct Calibration {
 /// Measures every pair of `faces`; those of one name are genuine. With several `look_alike_groups` the people are
 /// clustered by likeness and impostors are drawn only from a person's own group, so that the thresholds also hold
 /// where everybody is of one age, sex or origin. Throws if the faces are too few to measure anything.
-Calibration calibrate(std::span<const Entry> faces, const Metric& metric, int look_alike_groups);
+Calibration calibrate(std::span<const Entry> faces, int look_alike_groups);
 
 std::string to_json(const Calibration& calibration);
 
 /// Throws, with the cause, unless the file is a sound calibration.
 Calibration read_calibration(const std::filesystem::path& path);
+
+/// The one that comes with the program, if any does.
+std::optional<Calibration> shipped_calibration(const Recogniser& recogniser, const std::string& method);
 
 }  // namespace unshimmer::recognise

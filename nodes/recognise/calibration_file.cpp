@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "nodes/files/file.hpp"
+#include "nodes/network/catalogue.hpp"
 #include "nodes/recognise/calibration.hpp"
 
 namespace unshimmer::recognise {
@@ -71,6 +72,14 @@ Calibration read_calibration(const std::filesystem::path& path) {
         throw std::runtime_error(fmt::format("{}: is not a usable calibration ({}); `evaluate --calibrate` makes one",
                                              path.string(), error.what()));
     }
+}
+
+std::optional<Calibration> shipped_calibration(const Recogniser& recogniser, const std::string& method) {
+    const auto file = network::shipped_models_folder() / "calibrations" / ("dlib-" + method + ".json");
+    if (!std::filesystem::exists(file)) return std::nullopt;
+    Calibration calibration = read_calibration(file);
+    if (calibration.recogniser.fingerprint != recogniser.fingerprint) return std::nullopt;
+    return calibration;
 }
 
 }  // namespace unshimmer::recognise

@@ -7,13 +7,19 @@ namespace unshimmer::recognise {
 
 using network::Term;
 
-network::Graph dlib_graph(int batch) {
+namespace {
+
+struct Resnet {
+    Term chips, descriptor, pooled;
+    std::vector<Term> maps;  ///< after each stage
+};
+
+Resnet resnet(int batch) {
     struct Stage {
         int width;
         int blocks;
     };
     constexpr std::array<Stage, 5> stages{{{32, 3}, {64, 4}, {128, 3}, {256, 3}, {256, 1}}};
-    constexpr int length = 128;
 
     int layers = 0;
     const auto layer = [&](const Term& x, int width, network::Window window) {
@@ -32,11 +38,30 @@ network::Graph dlib_graph(int batch) {
     const Term chips = network::input("input", {batch, 3, dlib_side, dlib_side});
     Term x = (chips - network::parameter("mean", {1, 3, 1, 1})) * (1.0 / 256);
     x = max_pool(relu(layer(x, stages.front().width, {7, 2, 0})), 3, 2);
+    std::vector<Term> maps;
     for (const Stage& stage : stages) {
         for (int i = 0; i < stage.blocks; ++i) x = block(x, stage.width, i == 0 && &stage != &stages.front());
+        maps.push_back(x);
     }
     const Term pooled = reshape(mean(x, {2, 3}), {batch, x.side(1)});
-    return {{chips}, {{"embedding", linear(pooled, {network::parameter("head.weight", {length, x.side(1)})})}}};
+    return {chips, linear(pooled, {network::parameter("head.weight", {dlib_length, x.side(1)})}), pooled, maps};
+}
+
+}  // namespace
+
+network::Graph dlib_graph(int batch) {
+    const Resnet net = resnet(batch);
+    return {{net.chips}, {{"embedding", net.descriptor}}};
+}
+
+network::Graph dlib_feature_graph(int batch) {
+    const auto halved = [&](const Term& map) {
+        const Term half = average_pool(map, 2, 2);
+        return reshape(half, {batch, half.side(1) * half.side(2) * half.side(3)});
+    };
+    const Resnet net = resnet(batch);
+    const std::vector parts{net.descriptor, net.pooled, halved(net.maps[3]), halved(net.maps[2])};
+    return {{net.chips}, {{"features", concatenate(parts, 1)}}};
 }
 
 }  // namespace unshimmer::recognise

@@ -13,7 +13,6 @@
 #include "nodes/network/catalogue.hpp"
 #include "nodes/recognise/blur.hpp"
 #include "nodes/recognise/dlib_resnet.hpp"
-#include "nodes/recognise/shipped.hpp"
 
 namespace unshimmer::recognise {
 
@@ -24,12 +23,6 @@ constexpr int chips_in_signature = 4;
 cv::Mat mirrored(const cv::Mat& chip) {
     cv::Mat result;
     cv::flip(chip, result, 1);
-    return result;
-}
-
-std::vector<float> mean_of(const std::vector<float>& a, const std::vector<float>& b) {
-    std::vector<float> result(a.size());
-    std::ranges::transform(a, b, result.begin(), [](float x, float y) { return (x + y) / 2; });
     return result;
 }
 
@@ -49,10 +42,15 @@ Embedder::Embedder(const std::string& model, network::Backend backend, const Fee
 Embedder::Model Embedder::load(const std::string& model, network::Backend backend, Feeding feeding) {
     const std::filesystem::path file = network::find_model(model);
     if (std::filesystem::equivalent(file, network::find_model(default_recogniser))) {
-        return {shipped_recogniser(),
-                {imaging::Template::dlib, dlib_side, 0, 1},
+        // The fingerprint rests on dlib's own file, so galleries outlast any change in how that is converted.
+        const std::filesystem::path head_file = network::find_model("dlib-head");
+        const network::Weights head = network::read_safetensors(head_file);
+        return {{default_recogniser, files::sha256(UNSHIMMER_DLIB_SHA256 + files::sha256_of_file(head_file))},
+                dlib_feeding,
                 chips_in_signature,
-                {dlib_graph(chips_in_signature), network::read_safetensors(file), backend}};
+                {dlib_feature_graph(chips_in_signature), network::read_safetensors(file), backend},
+                head.at("weight").row().reshape(1, head.side("weight", 0)).clone(),
+                head.at("bias").row().clone()};
     }
     const network::OnnxModel onnx(file);
     const auto shape = onnx.inputs().size() == 1 ? onnx.inputs()[0].fitted({1, 3, -1, -1}, feeding.side) : std::nullopt;
@@ -70,25 +68,13 @@ Embedder::Model Embedder::load(const std::string& model, network::Backend backen
     return {recogniser_in(file, feeding), feeding, 1, {onnx, {probe}, backend}};
 }
 
-std::vector<std::vector<float>> Embedder::describe(std::span<const cv::Mat> chips) const {
-    const Feeding& feeding = model_.feeding;
-    std::vector<std::vector<float>> descriptors;
-    while (descriptors.size() < chips.size()) {
-        const std::size_t count = std::min<std::size_t>(model_.batch, chips.size() - descriptors.size());
-        network::Tensor batch({model_.batch, 3, feeding.side, feeding.side}, 0.0F);
-        for (std::size_t i = 0; i < count; ++i) {
-            std::array<cv::Mat, 3> planes;
-            cv::split(chips[descriptors.size() + i], planes.data());
-            for (int c = 0; c < 3; ++c) {
-                planes[feeding.bgr ? 2 - c : c].convertTo(batch.plane(i, c), CV_32F, 255 * feeding.scale,
-                                                          -feeding.mean * feeding.scale);
-            }
-        }
-        const cv::Mat rows = model_.network.run({batch}).at(0).row().reshape(1, model_.batch);
-        if (!cv::checkRange(rows)) throw std::runtime_error(recogniser().name + ": gave a number that is not finite");
-        for (std::size_t i = 0; i < count; ++i) descriptors.emplace_back(rows.row(i));
-    }
-    return descriptors;
+std::vector<float> Embedder::descriptor_of(const cv::Mat& rows) const {
+    const cv::Mat mean = (rows.row(0) + rows.row(1)) / 2;
+    if (model_.head_weight.empty()) return mean;
+    std::vector<float> descriptor = model_.head_bias;
+    for (int i = 0; i < model_.head_weight.rows; ++i)
+        descriptor[i] += static_cast<float>(model_.head_weight.row(i).dot(mean));
+    return descriptor;
 }
 
 Signature Embedder::signature(const cv::Mat& picture, const imaging::Landmarks& landmarks) const {
@@ -96,9 +82,16 @@ Signature Embedder::signature(const cv::Mat& picture, const imaging::Landmarks& 
     const imaging::Landmarks layout = imaging::template_points(model_.feeding.layout, side);
     cv::Mat chip = imaging::warp(picture, imaging::similarity(landmarks, layout), {side, side});
     chip = imaging::converted(imaging::clamped(chip * imaging::exposure_gain(chip)), CV_32FC3);
-    const cv::Mat soft = imaging::blurred(chip, softening * imaging::eye_distance(layout));
-    const auto outputs = describe(std::array{chip, mirrored(chip), soft, mirrored(soft)});
-    return {mean_of(outputs[0], outputs[1]), mean_of(outputs[2], outputs[3]), estimate_blur(picture, landmarks)};
+    const cv::Mat soft =
+        imaging::to_srgb(imaging::blurred(imaging::to_linear(chip), softening * imaging::eye_distance(layout)));
+    const std::array<cv::Mat, chips_in_signature> chips{chip, mirrored(chip), soft, mirrored(soft)};
+    cv::Mat rows;
+    while (rows.rows < chips_in_signature) {
+        const network::Tensor batch = batch_of(std::span(chips).subspan(rows.rows, model_.batch), model_.feeding);
+        rows.push_back(model_.network.run({batch}).at(0).row().reshape(1, model_.batch));
+    }
+    if (!cv::checkRange(rows)) throw std::runtime_error(recogniser().name + ": gave a number that is not finite");
+    return {descriptor_of(rows), descriptor_of(rows.rowRange(2, 4)), estimate_blur(picture, landmarks)};
 }
 
 }  // namespace unshimmer::recognise

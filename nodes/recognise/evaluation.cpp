@@ -50,15 +50,15 @@ struct Tally {
 
 }  // namespace
 
-ScoreTable score_table(const Gallery& probes, const Gallery& gallery, const Metric& metric, Faces faces) {
-    const Index index(gallery.entries, metric);
+ScoreTable score_table(const Gallery& probes, const Gallery& gallery, Faces faces) {
+    const Index index(gallery.entries);
     std::map<std::string_view, std::size_t> entries_of;
     for (const Entry& entry : gallery.entries) ++entries_of[entry.name];
     for (const Miss& miss : gallery.misses) entries_of.try_emplace(miss.name);
 
     ScoreTable table{index.people()};
     for (const Entry& probe : probes.entries) {
-        const Signature& face = faces == Faces::raw && probe.raw ? *probe.raw : probe.signature;
+        const Signature& face = probe.face(faces);
         ScoreTable::Row& row = table.rows.emplace_back(probe.name, probe.file, entries_of.contains(probe.name));
         for (const Candidate& candidate : index.candidates(face)) {
             const Entry& entry = gallery.entries[candidate.entry];

@@ -7,7 +7,6 @@
 
 #include "nodes/recognise/gallery.hpp"
 #include "nodes/recognise/judge.hpp"
-#include "nodes/recognise/metric.hpp"
 #include "nodes/recognise/rates.hpp"
 
 namespace unshimmer::recognise {
@@ -24,9 +23,7 @@ struct ScoreTable {
     std::vector<Row> rows;  ///< in the order of the probes' files
 };
 
-enum class Faces { restored, raw };
-
-ScoreTable score_table(const Gallery& probes, const Gallery& gallery, const Metric& metric, Faces faces);
+ScoreTable score_table(const Gallery& probes, const Gallery& gallery, Faces faces);
 
 inline constexpr std::array reported_ranks{1, 3, 5, 20};
 

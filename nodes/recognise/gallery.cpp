@@ -19,7 +19,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "gallery files are little-endian");
 
-constexpr std::string_view magic = "unshimmer gallery\n";
 constexpr std::uint32_t version = 1;
 constexpr std::uint32_t generated_flag = 1;
 constexpr std::uint32_t raw_flag = 2;
@@ -29,7 +28,7 @@ std::uint32_t checksum(std::string_view bytes) {
 }
 
 struct Writer {
-    std::string bytes{magic};
+    std::string bytes{gallery_magic};
 
     void block(const void* data, std::size_t size) { bytes.append(static_cast<const char*>(data), size); }
     void number(std::uint32_t value) { block(&value, sizeof value); }
@@ -124,7 +123,7 @@ std::string to_bytes(const Gallery& gallery) {
 Gallery read_gallery(const std::filesystem::path& path) {
     const std::string file = files::read_file(path, std::uintmax_t{1} << 35);
     const std::string_view bytes = file;
-    if (!bytes.starts_with(magic)) {
+    if (!bytes.starts_with(gallery_magic)) {
         throw std::runtime_error(fmt::format(
             "{}: is not a gallery file, or its start is damaged; `unshimmer enrol` makes one", path.string()));
     }
@@ -132,7 +131,7 @@ Gallery read_gallery(const std::filesystem::path& path) {
     const std::string_view body = bytes.substr(0, bytes.size() - sizeof(std::uint32_t));
     Reader in{path, body};
     if (Reader{path, bytes.substr(body.size())}.number() != checksum(body)) in.damaged("its checksum is wrong");
-    in.block(magic.size());
+    in.block(gallery_magic.size());
     if (const std::uint32_t found = in.number(); found != version) {
         throw std::runtime_error(
             fmt::format("{}: is a gallery of version {}, and this release reads version {}; "

@@ -10,6 +10,11 @@
 
 namespace unshimmer::recognise {
 
+/// How a gallery file starts.
+inline constexpr std::string_view gallery_magic = "unshimmer gallery\n";
+
+enum class Faces { restored, raw };
+
 /// The subject of one picture or video.
 struct Entry {
     std::string name;
@@ -18,6 +23,8 @@ struct Entry {
     bool generated = false;  ///< whether a generative model touched it
     Signature signature;
     std::optional<Signature> raw;  ///< the face before restoring, where that differs
+
+    const Signature& face(Faces which) const { return which == Faces::raw && raw ? *raw : signature; }
 
     bool operator==(const Entry&) const = default;
 };

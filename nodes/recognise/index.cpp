@@ -10,7 +10,7 @@ namespace unshimmer::recognise {
 
 namespace {
 
-/// A face under the metric: two unit vectors, and the cosine between them.
+/// A face as two unit vectors, and the cosine between them.
 struct View {
     const float* descriptor;
     const float* softened;
@@ -35,18 +35,17 @@ float blur_matched_cosine(View sharper, View worse, int length) {
     return std::clamp(product / std::max(norm, 1e-6F), -1.0F, 1.0F);
 }
 
-cv::Mat stacked(std::span<const Entry> entries, std::vector<float> Signature::* part) {
+cv::Mat unit_rows(std::span<const Entry> entries, std::vector<float> Signature::* part) {
     cv::Mat rows;
     for (const Entry& entry : entries) rows.push_back(cv::Mat(entry.signature.*part).reshape(1, 1));
+    for (int i = 0; i < rows.rows; ++i) cv::normalize(rows.row(i), rows.row(i));
     return rows;
 }
 
 }  // namespace
 
-Index::Index(std::span<const Entry> entries, Metric metric)
-    : metric_(std::move(metric)),
-      descriptors_(metric_.unit_rows(stacked(entries, &Signature::descriptor))),
-      softened_(metric_.unit_rows(stacked(entries, &Signature::softened))) {
+Index::Index(std::span<const Entry> entries)
+    : descriptors_(unit_rows(entries, &Signature::descriptor)), softened_(unit_rows(entries, &Signature::softened)) {
     std::unordered_map<std::string_view, std::size_t> known;
     for (int row = 0; const Entry& entry : entries) {
         const auto [person, is_new] = known.try_emplace(entry.name, people_.size());
@@ -59,13 +58,13 @@ Index::Index(std::span<const Entry> entries, Metric metric)
 }
 
 std::vector<float> Index::scores(const Signature& face) const {
-    cv::Mat rows;
-    cv::vconcat(cv::Mat(face.descriptor).reshape(1, 1), cv::Mat(face.softened).reshape(1, 1), rows);
-    rows = metric_.unit_rows(rows);
-    const int length = rows.cols;
-    CV_Assert(blurs_.empty() || length == descriptors_.cols);
-    const View probe{rows.ptr<float>(0), rows.ptr<float>(1), dot(rows.ptr<float>(0), rows.ptr<float>(1), length),
-                     face.blur};
+    std::vector<float> descriptor;
+    std::vector<float> softened;
+    cv::normalize(face.descriptor, descriptor);
+    cv::normalize(face.softened, softened);
+    const auto length = static_cast<int>(descriptor.size());
+    CV_Assert(softened.size() == descriptor.size() && (blurs_.empty() || length == descriptors_.cols));
+    const View probe{descriptor.data(), softened.data(), dot(descriptor.data(), softened.data(), length), face.blur};
 
     std::vector<float> result(blurs_.size());
     for (int i = 0; i < descriptors_.rows; ++i) {
@@ -94,9 +93,9 @@ std::vector<Candidate> Index::search(const Signature& face, std::size_t top) con
     return closest;
 }
 
-float score(const Signature& a, const Signature& b, const Metric& metric) {
+float score(const Signature& a, const Signature& b) {
     const Entry only{.signature = b};
-    return Index({&only, 1}, metric).scores(a).front();
+    return Index({&only, 1}).scores(a).front();
 }
 
 }  // namespace unshimmer::recognise

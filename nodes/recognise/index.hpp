@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "nodes/recognise/gallery.hpp"
-#include "nodes/recognise/metric.hpp"
 
 namespace unshimmer::recognise {
 
@@ -19,12 +18,12 @@ struct Candidate {
 
 /// A gallery laid out for searching.
 ///
-/// A score is the cosine between two descriptors under the metric. A recogniser takes blur for a likeness, so the
+/// A score is the cosine between two descriptors. A recogniser takes blur for a likeness, so the
 /// sharper face's descriptor is first moved towards that of its blurred copy, as far as the two faces' blurs differ.
 /// Scores are symmetric, and a face scores 1 against itself.
 class Index {
 public:
-    Index(std::span<const Entry> entries, Metric metric);
+    explicit Index(std::span<const Entry> entries);
 
     /// The names, each once, in the order of their first entries.
     const std::vector<std::string>& people() const { return people_; }
@@ -39,7 +38,6 @@ public:
     std::vector<Candidate> search(const Signature& face, std::size_t top) const;
 
 private:
-    Metric metric_;
     cv::Mat descriptors_;  ///< a unit row for each entry
     cv::Mat softened_;
     std::vector<float> blurs_;
@@ -49,6 +47,6 @@ private:
 };
 
 /// The score that an index would give one pair.
-float score(const Signature& a, const Signature& b, const Metric& metric);
+float score(const Signature& a, const Signature& b);
 
 }  // namespace unshimmer::recognise

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <sstream>
 #include <stdexcept>
 
 #include "nodes/files/file.hpp"
+#include "nodes/recognise/index.hpp"
 
 namespace unshimmer::recognise {
 
@@ -56,6 +58,17 @@ std::vector<Pair> read_pairs(const std::filesystem::path& path) {
     return pairs;
 }
 
+std::vector<Pair> scored(std::vector<Pair> pairs, const Gallery& gallery, Faces faces) {
+    std::map<std::string, const Signature*> by_stem;
+    for (const Entry& entry : gallery.entries) by_stem[stem_of(entry.file)] = &entry.face(faces);
+    for (Pair& pair : pairs) {
+        const Signature* first = by_stem[pair.first];
+        const Signature* second = by_stem[pair.second];
+        if (first != nullptr && second != nullptr) pair.score = score(*first, *second);
+    }
+    return pairs;
+}
+
 PairAccuracy best_accuracy(std::span<const Pair> pairs) {
     std::vector<std::pair<float, bool>> scored;
     for (const Pair& pair : pairs) {
@@ -76,6 +89,16 @@ PairAccuracy best_accuracy(std::span<const Pair> pairs) {
         }
     }
     return {rate_of(most_right, pairs.size()), threshold};
+}
+
+Rate true_accept_rate(std::span<const Pair> pairs, double false_accept_rate) {
+    std::vector<float> genuine;
+    std::vector<float> impostor;
+    for (const Pair& pair : pairs) {
+        if (pair.score) (pair.same_person ? genuine : impostor).push_back(*pair.score);
+    }
+    return rate_of(count_reaching(genuine, threshold_for(impostor, false_accept_rate)),
+                   std::ranges::count_if(pairs, &Pair::same_person));
 }
 
 }  // namespace unshimmer::recognise

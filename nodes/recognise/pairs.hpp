@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "nodes/recognise/gallery.hpp"
 #include "nodes/recognise/rates.hpp"
 
 namespace unshimmer::recognise {
@@ -25,6 +26,12 @@ struct Pair {
 /// line of counts. A byte-order mark, line endings, blank lines and `#` comments change nothing.
 std::vector<Pair> read_pairs(const std::filesystem::path& path);
 
+/// What a pair calls a file.
+inline std::string stem_of(const std::filesystem::path& file) { return file.stem(); }
+
+/// The pairs, with a score for each whose two files are among the gallery's entries.
+std::vector<Pair> scored(std::vector<Pair> pairs, const Gallery& gallery, Faces faces);
+
 struct PairAccuracy {
     Rate accuracy;
     float threshold = 0;
@@ -32,5 +39,8 @@ struct PairAccuracy {
 
 /// The share of pairs decided rightly at the best threshold. A pair with no score is always wrong.
 PairAccuracy best_accuracy(std::span<const Pair> pairs);
+
+/// The share of one person's pairs that pass the threshold which `false_accept_rate` of the others pass.
+Rate true_accept_rate(std::span<const Pair> pairs, double false_accept_rate);
 
 }  // namespace unshimmer::recognise

@@ -7,10 +7,10 @@
 namespace unshimmer::recognise {
 namespace {
 
-constexpr int dlib_length = 128;
+constexpr int length = 73;  // as the default recogniser gives
 
 Signature random_signature(cv::RNG& random) {
-    Signature signature{std::vector<float>(dlib_length), std::vector<float>(dlib_length), random.uniform(0.0F, 0.08F)};
+    Signature signature{std::vector<float>(length), std::vector<float>(length), random.uniform(0.0F, 0.08F)};
     random.fill(signature.descriptor, cv::RNG::NORMAL, 0, 1);
     random.fill(signature.softened, cv::RNG::NORMAL, 0, 1);
     return signature;
@@ -24,8 +24,7 @@ void search_gallery(benchmark::State& state) {
     for (int person = 0; person < state.range(0); ++person) {
         entries.push_back({.name = std::to_string(person), .signature = random_signature(random)});
     }
-    const Index index(entries,
-                      {cv::Mat::eye(dlib_length + 1, dlib_length, CV_32F), cv::Mat::ones(1, dlib_length + 1, CV_32F)});
+    const Index index(entries);
     const Signature probe = random_signature(random);
     for (auto _ : state) benchmark::DoNotOptimize(index.search(probe, 20));
 }

@@ -20,11 +20,11 @@ Calibration calibrated() {
     test::People people(1);
     std::vector<Entry> faces;
     for (const float blur : {sharp, soft, smeared}) std::ranges::move(people.pictures(200, blur), back_inserter(faces));
-    return calibrate(faces, {}, 1);
+    return calibrate(faces, 1);
 }
 
 Evaluation evaluated(const std::vector<Entry>& probes, const std::vector<Entry>& gallery, const Judge& judge) {
-    return evaluate(score_table({{}, probes}, {{}, gallery}, {}, Faces::restored), judge, 0.1);
+    return evaluate(score_table({{}, probes}, {{}, gallery}, Faces::restored), judge, 0.1);
 }
 
 TEST(Rates, IntervalsAreWilsons) {
@@ -68,14 +68,14 @@ TEST(Calibration, LookAlikeGroupsHoldTheRateAmongPeopleOfOneKind) {
         gallery.push_back(people.picture(i, sharp, 1));
     }
     const auto accepted = [&](int groups) {
-        return evaluated(probes, gallery, {0.01, calibrate(mixed, {}, groups)}).accepted_impostor.value;
+        return evaluated(probes, gallery, {0.01, calibrate(mixed, groups)}).accepted_impostor.value;
     };
     EXPECT_GT(accepted(1), 1.8 * accepted(4));
     EXPECT_LT(accepted(4), 0.02);
 }
 
 TEST(Calibration, RefusesTooFewFaces) {
-    EXPECT_THAT([] { calibrate(test::People(1).pictures(3), {}, 1); },
+    EXPECT_THAT([] { calibrate(test::People(1).pictures(3), 1); },
                 ThrowsMessage<std::runtime_error>(HasSubstr("too few")));
 }
 
@@ -141,7 +141,7 @@ TEST(Evaluation, CountsRanksMissesAndStrangers) {
 TEST(Evaluation, AReferenceWithNoFaceIsAMiss) {
     test::People people(4);
     const Gallery gallery{{}, people.pictures(3), {{"3", "3.png", "no face"}}};
-    const ScoreTable table = score_table({{}, people.pictures(4)}, gallery, {}, Faces::restored);
+    const ScoreTable table = score_table({{}, people.pictures(4)}, gallery, Faces::restored);
     EXPECT_EQ(evaluate(table, {}, 0.1).top[3].value, 0.75);
 }
 

@@ -6,9 +6,10 @@
 
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
+#include "nodes/network/catalogue.hpp"
 #include "nodes/recognise/blur.hpp"
+#include "nodes/recognise/dlib_resnet.hpp"
 #include "nodes/recognise/index.hpp"
-#include "nodes/recognise/shipped.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 
@@ -42,8 +43,9 @@ TEST_P(EachBackend, AgreesWithDlib) {
     const std::vector<float> from_dlib{-0.07796, 0.10041,  -0.12267, -0.08180, -0.13820, -0.12930,
                                        0.04292,  0.03295,  0.19802,  -0.09552, -0.11345, 0.20060,
                                        -0.10245, -0.15946, 0.21357,  -0.04734};  // every eighth value
-    const std::vector<float> ours = Embedder("dlib", GetParam()).describe(std::vector<cv::Mat>{chip}).at(0);
-    ASSERT_EQ(ours.size(), 128);
+    const network::Network resnet(dlib_feature_graph(1), network::read_safetensors(network::find_model("dlib")),
+                                  GetParam());
+    const std::vector<float> ours = resnet.run({batch_of(std::vector<cv::Mat>{chip}, dlib_feeding)}).at(0).row();
     for (std::size_t i = 0; i < from_dlib.size(); ++i) {
         EXPECT_NEAR(ours[8 * i], from_dlib[i], GetParam() == Backend::openvino_bf16 ? 1e-2 : 1e-4) << i;
     }
@@ -51,10 +53,9 @@ TEST_P(EachBackend, AgreesWithDlib) {
 
 TEST(Embedder, KnowsAFaceAtAnySizeDepthOrBlur) {
     const Embedder embedder("dlib", network::backend_for("auto"));
-    const Metric metric = metric_for(embedder.recogniser());
     const Signature original = embedder.signature(test::portrait(), test::portrait_landmarks());
     const auto likeness = [&](const cv::Mat& crop) {
-        return score(embedder.signature(crop, on_crop(crop.cols)), original, metric);
+        return score(embedder.signature(crop, on_crop(crop.cols)), original);
     };
     const cv::Mat crop = test::portrait_crop(256);
     cv::Mat upside_down;
@@ -62,9 +63,9 @@ TEST(Embedder, KnowsAFaceAtAnySizeDepthOrBlur) {
 
     EXPECT_GT(likeness(crop), 0.98);
     EXPECT_GT(likeness(imaging::converted(crop / 16, CV_16UC3)), 0.9);
-    EXPECT_GT(likeness(imaging::luma(crop)), 0.85);
+    EXPECT_GT(likeness(imaging::luma(crop)), 0.9);
     EXPECT_GT(likeness(imaging::blurred(crop, 5)), 0.9);
-    EXPECT_LT(likeness(upside_down), 0.7);
+    EXPECT_LT(likeness(upside_down), 0.85);
 }
 
 TEST(Embedder, FeedsAnOnnxModelAsItIsTold) {

@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/recognition.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+int enrol(const Arguments& arguments) {
+    if (arguments.has("append") && arguments.has("overwrite"))
+        throw UsageError("give --append or --overwrite, not both");
+    const std::string output = arguments.text("output").value_or("");
+    graph::Settings more{{"subject", arguments.text("subject")}};
+    if (arguments.has("append") && std::filesystem::exists(output)) more["gallery"] = output;
+
+    Session session(arguments);
+    const Value summary = session.run(session.load("enrol", more)).summary();
+    if (!summary.has("enrolled")) return input_failed;
+    const auto count = [&](const char* key) { return summary.get<long>(key); };
+    std::string text = fmt::format("enrolled {} of {} files", count("enrolled"), count("files"));
+    if (summary.get<bool>("written")) {
+        text += fmt::format("\n{}: people {}, faces {}\n{}", output, count("people"), count("entries"),
+                            method_text(summary));
+    } else {
+        tell(output + ": was not written, as no file has a usable face");
+    }
+    session.print(summary, text);
+    return summary["missed"].size() > 0 ? input_failed : session.status();
+}
+
+}  // namespace
+
+Command enrol_command() {
+    return {
+        .name = "enrol",
+        .summary = "Describe people's faces, and keep them in a gallery file.",
+        .operands = {option::input},
+        .options = option::of_recognition({{"output,o", "FILE.gallery", "the gallery to write", Option::setting, true},
+                                           {"append", "", "add to the gallery; a file enrolled before is replaced"},
+                                           option::overwrite,
+                                           option::subject}),
+        .examples = {"enrol people -o people.gallery", "enrol newcomers.csv -o people.gallery --append"},
+        .run = enrol};
+}
+
+}  // namespace unshimmer::cli

@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/evaluate_pictures.hpp"
+#include "cli/recognition.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+/// A line for each rate that has an interval, with the raw frames' rate beside it.
+std::string rates_text(const Value& summary) {
+    std::string text = fmt::format("{:<18}{:>8}  {:<18}{:>8}\n", "", "%", "95 % interval", "raw %");
+    for (const auto& [key, interval] : summary["intervals"].fields()) {
+        const auto [low, high] = interval.as<std::array<double, 2>>();
+        const Value raw = summary["raw"][key];
+        text +=
+            fmt::format("{:<18}{:>8.2f}  {:>6.2f} to {:<8.2f}{:>8}\n", key, 100 * summary.get<double>(key), 100 * low,
+                        100 * high, raw.is_nothing() ? "" : fmt::format("{:.2f}", 100 * raw.as<double>()));
+    }
+    return text;
+}
+
+std::string gallery_text(const Value& summary) {
+    const auto number = [&](const char* key) { return summary.get<double>(key); };
+    return fmt::format(
+        "{} probes ({} of people in the gallery, {} with no usable face) against {} people; FAR {:g}, FPIR {:g}\n{}",
+        number("probes"), number("mated"), number("missed"), number("people"), number("far"), number("fpir"),
+        rates_text(summary));
+}
+
+std::string pairs_text(const Value& summary) {
+    const auto number = [&](const char* key) { return summary.get<double>(key); };
+    return fmt::format("{} pairs ({} files with no usable face); best threshold {:.3f}, FAR {:g}\n{}", number("pairs"),
+                       number("missed"), number("threshold"), number("far"), rates_text(summary));
+}
+
+std::string calibration_text(const Value& summary) {
+    std::string text = fmt::format("calibrated on {} faces\nblur up to       impostor pairs  lowest FAR\n",
+                                   summary.get<long>("subjects"));
+    for (const Value& cell : summary["cells"].items()) {
+        text += fmt::format("{:.3f} and {:.3f}{:>16}{:>12.1e}\n", cell.get<double>("worse_blur"),
+                            cell.get<double>("better_blur"), cell.get<long>("impostor_pairs"),
+                            cell.get<double>("lowest_far"));
+    }
+    return text;
+}
+
+void refuse_together(const Arguments& arguments, const char* option, std::initializer_list<const char*> others) {
+    for (const char* other : others) {
+        if (arguments.has(option) && arguments.has(other)) {
+            throw UsageError(fmt::format("give --{} or --{}, not both", option, other));
+        }
+    }
+}
+
+int evaluate(const Arguments& arguments) {
+    refuse_together(arguments, "reference", {"gallery", "pairs", "calibrate"});
+    refuse_together(arguments, "pairs", {"gallery", "calibrate"});
+    const auto gallery = arguments.text("gallery");
+    const auto calibration = arguments.text("calibrate");
+    if (!gallery && !calibration && !arguments.has("pairs")) return evaluate_pictures(arguments);
+
+    Session session(arguments);
+    const char* graph = calibration ? "calibrate" : gallery ? "evaluate-gallery" : "evaluate-pairs";
+    const graph::Settings more{{"output", calibration}};
+    const Value summary = gallery ? run_against(session, arguments, graph, *gallery, "central", more)
+                                  : summary_of(session.run(session.load(graph, more)));
+    if (summary.is_nothing()) return input_failed;
+    const auto text = calibration ? calibration_text : gallery ? gallery_text : pairs_text;
+    session.print(summary, text(summary) + method_text(summary));
+    return session.status();
+}
+
+}  // namespace
+
+Command evaluate_command() {
+    return {.name = "evaluate",
+            .summary = "Measure recognition rates or picture quality, or calibrate thresholds.",
+            .operands = {option::input},
+            .options = option::of_recognition(
+                {{"reference", "DIR", "measure picture quality against the namesakes in this folder"},
+                 {"metrics", "LIST",
+                  "picture metrics, of psnr,ssim,identity,lpips_vgg,niqe,fid (default: all whose weights are here)"},
+                 {"gallery", "GALLERY", "measure a search of this gallery file, folder or CSV list", Option::own},
+                 {"pairs", "FILE", "measure accuracy on the pairs in this file, in LFW's format"},
+                 {"calibrate", "FILE", "write thresholds, measured on INPUT and any --gallery", Option::own},
+                 {"scores", "FILE", "write every score, as CSV or .npy"},
+                 {"fpir", "RATE", "the share of strangers named, at which FNIR is measured (default 0.1)"},
+                 option::far,
+                 option::threshold,
+                 option::calibration,
+                 option::overwrite}),
+            .examples = {"evaluate restored --reference originals",
+                         "evaluate clips --gallery people --scores scores.csv", "evaluate lfw --pairs pairs.txt",
+                         "evaluate clips --gallery people --recogniser mine.onnx --calibrate mine.json"},
+            .run = evaluate};
+}
+
+}  // namespace unshimmer::cli

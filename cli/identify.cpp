@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/recognition.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+std::string text_of(const Value& answer) {
+    std::string text = answer["tracks"].size() == 0 ? "inconclusive: no face was found\n" : "";
+    for (const Value& track : answer["tracks"].items()) {
+        text += fmt::format("{}\n  {}: {}\n", track_text(track), track.get<std::string>("decision"),
+                            track.get<std::string>("reason"));
+        for (int rank = 0; const Value& candidate : track["candidates"].items()) {
+            text +=
+                fmt::format("  {:>3}. {}  {}\n", ++rank, scores_text(candidate), candidate.get<std::string>("name"));
+        }
+    }
+    return text + method_text(answer);
+}
+
+int identify(const Arguments& arguments) {
+    Session session(arguments);
+    const Value answer = run_against(session, arguments, "identify", arguments.text("gallery").value_or(""), "clear");
+    if (answer.is_nothing()) return input_failed;
+    session.print(answer, text_of(answer));
+    return session.status();
+}
+
+}  // namespace
+
+Command identify_command() {
+    return {
+        .name = "identify",
+        .summary = "Search a gallery for everyone in a picture or a video.",
+        .operands = {option::probe},
+        .options = option::of_recognition(
+            {{"gallery", "GALLERY", "a gallery file, a folder of people or a CSV list", Option::own, true},
+             {"top", "K", "how many candidates to list for each track (default 5)"},
+             option::far,
+             option::threshold,
+             option::calibration,
+             option::subject}),
+        .examples = {"identify clip.mp4 --gallery people.gallery", "identify clips --gallery people --top 20 --json"},
+        .run = identify};
+}
+
+}  // namespace unshimmer::cli

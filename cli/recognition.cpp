@@ -1,0 +1,106 @@
+#include "cli/recognition.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+
+#include "nodes/recognise/gallery.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A folder that only this user can read, as descriptors of faces are personal data.
+class PrivateFolder {
+public:
+    PrivateFolder() : path_(fs::temp_directory_path() / "unshimmer-XXXXXX") {
+        if (mkdtemp(path_.data()) == nullptr) {
+            throw std::system_error(errno, std::generic_category(),
+                                    path_ + ": set TMPDIR to a folder that can be written");
+        }
+    }
+    ~PrivateFolder() {
+        std::error_code ignored;
+        fs::remove_all(path_, ignored);
+    }
+    PrivateFolder(const PrivateFolder&) = delete;
+    PrivateFolder& operator=(const PrivateFolder&) = delete;
+
+    std::string file(const std::string& name) const { return path_ + "/" + name; }
+
+private:
+    std::string path_;
+};
+
+bool is_gallery_file(const fs::path& path) {
+    if (!fs::is_regular_file(path)) return false;
+    std::string start(recognise::gallery_magic.size(), '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return path.extension() == ".gallery" || start == recognise::gallery_magic;
+}
+
+}  // namespace
+
+std::vector<Option> option::of_recognition(std::vector<Option> own) {
+    own.insert(own.end(), {{"method", "NAME", "none, fuse, gan, diffusion, enhance or a graph file (default fuse)"},
+                           {"frames", "N", "the most frames to fuse for a track; 1 takes its middle frame alone"},
+                           {"aligned", "", "each picture is one aligned face: detect nothing"},
+                           recogniser,
+                           detector,
+                           model,
+                           precision,
+                           start,
+                           end,
+                           sequence,
+                           rate,
+                           graph});
+    return own;
+}
+
+Value summary_of(const graph::RunResult& result) { return result.results.has("method") ? result.summary() : Value(); }
+
+Value run_against(Session& session, const Arguments& arguments, const std::string& graph, const std::string& references,
+                  const std::string& subject, graph::Settings more) {
+    std::optional<PrivateFolder> folder;
+    if (!is_gallery_file(references)) folder.emplace();
+    more["gallery"] = folder ? folder->file("references.gallery") : references;
+    const graph::Graph main = session.load(graph, more);
+    if (folder) {
+        // References are never generated, and are read whole.
+        graph::Settings enrolling{{"input", references},
+                                  {"output", more["gallery"]},
+                                  {"method", arguments.text("method") == "none" ? "none" : "fuse"},
+                                  {"subject", arguments.text("subject").value_or(subject)},
+                                  {"allow_empty", true}};
+        for (const char* name : {"gallery", "frames", "start", "end", "sequence", "rate"}) enrolling[name] = {};
+        session.run(session.load_auxiliary("enrol", enrolling));
+    }
+    return summary_of(session.run(main));
+}
+
+std::string scores_text(const Value& record) {
+    const auto score = record.get<double>("score");
+    return std::isnan(score) ? "none" : fmt::format("{:.3f} (raw {:.3f})", score, record.get<double>("raw_score"));
+}
+
+std::string track_text(const Value& track) {
+    const auto number = [&](const char* key) { return track.get<double>(key); };
+    const std::string frames = number("first_frame") == number("last_frame")
+                                   ? ""
+                                   : fmt::format(", frames {} to {} ({:.2f} to {:.2f} s)", number("first_frame"),
+                                                 number("last_frame"), number("first_time"), number("last_time"));
+    return fmt::format("{}, track {}{}, {:.0f} px between the eyes", track.get<std::string>("file"), number("track"),
+                       frames, number("eye_distance"));
+}
+
+std::string method_text(const Value& summary) {
+    return fmt::format(
+        "method {}: {}", summary.get<std::string>("method"),
+        summary.get<bool>("generated") ? "this result rests on GENERATED pixels" : "no generated pixels");
+}
+
+}  // namespace unshimmer::cli

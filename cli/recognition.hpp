@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+
+#include "cli/options.hpp"
+#include "cli/session.hpp"
+
+/// What the recognising commands share.
+namespace unshimmer::cli {
+
+namespace option {
+
+inline const Option probe{"input", "PROBE", "a picture, a video, a folder of them, or a CSV list", Option::setting,
+                          true};
+inline const Option far{"far", "RATE", "the chance of a false match that an answer may carry (default 0.01)"};
+inline const Option threshold{"threshold", "SCORE", "match from this score on, in place of a calibrated threshold"};
+inline const Option calibration{"calibration", "FILE", "thresholds from `evaluate --calibrate`"};
+inline const Option subject{
+    "subject", "RULE", "of several faces in a reference, take only a `clear` subject (default), or the `central` one",
+    Option::own};
+
+/// `own`, and then the options that say how faces are found, restored and described.
+std::vector<Option> of_recognition(std::vector<Option> own);
+
+}  // namespace option
+
+/// A recognising run's summary, or nothing if its sink failed.
+Value summary_of(const graph::RunResult& result);
+
+/// Runs a recognising graph whose `gallery` is `references`, and gives its `summary_of`.
+/// References that are not a gallery file are first enrolled into a private one, which is then removed.
+Value run_against(Session& session, const Arguments& arguments, const std::string& graph, const std::string& references,
+                  const std::string& subject, graph::Settings more = {});
+
+/// A score for people to read, such as "0.931 (raw 0.874)".
+std::string scores_text(const Value& record);
+
+/// Such as "clip.mp4, track 0, frames 0 to 31, 16 px between the eyes".
+std::string track_text(const Value& track);
+
+/// Names the method, and says whether any pixels were generated.
+std::string method_text(const Value& summary);
+
+}  // namespace unshimmer::cli

@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/commands.hpp"
+#include "cli/recognition.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+std::string text_of(const Value& answer) {
+    std::string text = fmt::format("{}: {}\nscore {}", answer.get<std::string>("decision"),
+                                   answer.get<std::string>("reason"), scores_text(answer));
+    if (const auto threshold = answer.get<double>("threshold"); !std::isnan(threshold)) {
+        text += fmt::format(", threshold {:.3f}", threshold);
+    }
+    for (const Value& track : answer["tracks"].items()) {
+        text += fmt::format("\n  {}: {}, score {}", track_text(track), track.get<std::string>("decision"),
+                            scores_text(track));
+    }
+    return text + "\n" + method_text(answer);
+}
+
+int verify(const Arguments& arguments) {
+    Session session(arguments);
+    const Value answer = run_against(session, arguments, "verify", arguments.text("reference").value_or(""), "clear");
+    if (answer.is_nothing()) return input_failed;
+    session.print(answer, text_of(answer));
+    return session.status();
+}
+
+}  // namespace
+
+Command verify_command() {
+    return {
+        .name = "verify",
+        .summary = "Decide whether a person is in a picture or a video.",
+        .operands = {option::probe,
+                     {"reference", "REFERENCE",
+                      "that person: a picture, a video, a folder, a CSV list or a gallery file", Option::own, true}},
+        .options = option::of_recognition({option::far, option::threshold, option::calibration, option::subject}),
+        .examples = {"verify clip.mp4 portrait.jpg", "verify clip.mp4 people/ada --far 0.001 --json"},
+        .run = verify};
+}
+
+}  // namespace unshimmer::cli

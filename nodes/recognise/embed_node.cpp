@@ -1,0 +1,58 @@
+#include <unshimmer/plugin.hpp>
+
+#include "nodes/recognise/embedder.hpp"
+#include "nodes/recognise/embedding_value.hpp"
+#include "nodes/recognise/gallery.hpp"
+
+namespace unshimmer::recognise {
+namespace {
+
+/// Describes each face's `crop` as `embedding`, and its `raw` crop as `raw_embedding`. Both are on FFHQ's template.
+struct Embed {
+    static constexpr auto name = "embed";
+    static constexpr auto help = "Describes each face, as restored and as filmed, so that it can be recognised.";
+
+    Param<std::string> recogniser{"recogniser", default_recogniser, recogniser_help};
+    Param<std::string> layout{"layout", "arcface", one_of("arcface", "dlib", "ffhq"),
+                              "the template that an ONNX recogniser's faces are aligned to"};
+    Param<int> side{
+        "side", Feeding{}.side, {16, 1024}, "an ONNX recogniser's input size, if its file leaves that open", "px"};
+    Param<double> mean{"mean", Feeding{}.mean, {0, 255}, "what an ONNX recogniser wants taken from values of 0 to 255"};
+    Param<double> scale{"scale", Feeding{}.scale, {1e-4, 1}, "what it wants them multiplied by after that"};
+    Param<bool> bgr{"bgr", false, "whether an ONNX recogniser takes blue first"};
+    Param<std::string> precision{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
+                                 network::precision_help};
+    Param<std::optional<std::string>> gallery{"gallery", std::nullopt,
+                                              "a gallery file; the run is refused if another recogniser made it"};
+    EachFace faces{needs("crop", "raw"), adds("embedding", "raw_embedding")};
+
+    std::optional<Embedder> embedder;
+
+    void setup(Call& /*call*/) {
+        const auto points = *layout == "arcface" ? imaging::Template::arcface
+                            : *layout == "dlib"  ? imaging::Template::dlib
+                                                 : imaging::Template::ffhq;
+        embedder.emplace(recogniser, network::backend_for(*precision), Feeding{points, side, mean, scale, bgr});
+        if (!*gallery) return;
+        const Gallery enrolled = read_gallery(**gallery);
+        if (!enrolled.entries.empty()) check_recogniser(**gallery, enrolled.recogniser, embedder->recogniser());
+    }
+
+    Value embedding_of(const cv::Mat& crop) const {
+        if (crop.cols != crop.rows) throw std::runtime_error("an aligned face must be square; leave out --aligned");
+        const auto landmarks = imaging::template_points(imaging::Template::ffhq, crop.cols);
+        return embedding_value(embedder->signature(crop, landmarks), embedder->recogniser());
+    }
+
+    Face process(const Face& face) const {
+        const cv::Mat crop = face.image("crop");
+        const cv::Mat raw = face.image("raw");
+        const Value embedding = embedding_of(crop);
+        return face.with(
+            {{"embedding", embedding}, {"raw_embedding", raw.data == crop.data ? embedding : embedding_of(raw)}});
+    }
+};
+
+}  // namespace
+UNSHIMMER_NODE(Embed)
+}  // namespace unshimmer::recognise

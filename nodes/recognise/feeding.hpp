@@ -1,0 +1,24 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <span>
+
+#include "nodes/imaging/geometry.hpp"
+#include "nodes/network/tensor.hpp"
+
+namespace unshimmer::recognise {
+
+/// How a recogniser takes a face: cut out on a template, as (value from 0 to 255 - mean) * scale.
+/// The defaults are ArcFace's.
+struct Feeding {
+    imaging::Template layout = imaging::Template::arcface;
+    int side = 112;  ///< a model that fixes its own size overrides this
+    double mean = 127.5;
+    double scale = 1 / 127.5;
+    bool bgr = false;
+};
+
+/// A network's input for CV_32FC3 RGB chips, from 0 to 1, that are already on its template.
+network::Tensor batch_of(std::span<const cv::Mat> chips, const Feeding& feeding);
+
+}  // namespace unshimmer::recognise

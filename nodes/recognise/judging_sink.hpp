@@ -1,0 +1,34 @@
+#pragma once
+
+#include "nodes/recognise/scene_sink.hpp"
+#include "nodes/recognise/search.hpp"
+
+namespace unshimmer::recognise {
+
+/// The base of the sinks that compare faces with a gallery, and decide.
+struct JudgingSink : SceneSink {
+    Param<std::string> gallery{"gallery", required, "the gallery file, as `enrol` writes it"};
+    Param<double> far{"far", 0.01, {1e-12, 1}, "the chance of a false match that an answer may carry"};
+    Param<std::optional<double>> threshold{
+        "threshold", std::nullopt, {-1, 1}, "the score from which faces match, in place of a calibrated one"};
+    OptionalPath calibration{"calibration", std::nullopt, "a file from `calibrate`, in place of the shipped one"};
+    OptionalPath model{"model", std::nullopt, "the restorer's model, if not its own: no shipped calibration fits that"};
+
+protected:
+    /// Reads the gallery and the calibration, and checks that they belong together.
+    Searcher load();
+
+    /// As `load`, but a gallery with no faces is refused.
+    Searcher load_people();
+};
+
+/// The keys of a track in `verify` and `identify`. `no_match` is each one's word for that decision.
+Value track_record(const Finding& finding, const char* no_match);
+
+/// `decision`, `threshold` and `reason`.
+Value with_verdict(const Value& record, const Verdict& verdict, const char* no_match);
+
+/// `score`, `raw_score` and the `reference` file.
+Value with_scores(const Value& record, const std::optional<Hit>& hit);
+
+}  // namespace unshimmer::recognise

@@ -1,0 +1,84 @@
+#include "nodes/recognise/scene_sink.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "nodes/recognise/embedding_value.hpp"
+
+namespace unshimmer::recognise {
+
+namespace {
+
+Sighting sighting_of(const Face& face) {
+    const auto moment = [&](const std::string& which) {
+        return Moment{face.get_or(which + "_frame", face.get_or<std::int64_t>("frame", 0)),
+                      face.get_or(which + "_time", face.get_or("time", 0.0))};
+    };
+    Sighting sighting{.track = face.get_or<std::int64_t>("track", 0),
+                      .first = moment("first"),
+                      .last = moment("last"),
+                      .best = moment("best"),
+                      .box = face.get_or("box", cv::Rect2f()),
+                      .eye_distance_px = face.get_or("eye_distance", 0.0),
+                      .fused = face.get_or("fused", 1),
+                      .generated = face.get_or("generated", false)};
+    if (face.get_or<std::string>("status", "ok") != "ok") {
+        sighting.reason = face.get_or("reason", face.get<std::string>("status"));
+        return sighting;
+    }
+    sighting.signature = signature_in(face["embedding"]);
+    if (face.has("raw_embedding")) sighting.raw = signature_in(face["raw_embedding"]);
+    if (sighting.raw == sighting.signature) sighting.raw.reset();
+    return sighting;
+}
+
+}  // namespace
+
+std::size_t SceneSink::open(Call& call) {
+    const Value clip = call.clip();
+    const auto name = clip.get<std::string>("name");
+    scenes_.push_back({clip.get_or("subject", name), clip.get_or("path", name)});
+    return scenes_.size() - 1;
+}
+
+void SceneSink::process(std::size_t& scene, Call& call) {
+    scenes_[scene].size = call.get(frame).image().size();
+    for (const Face& face : call.get(faces).items()) {
+        if (face.has("embedding")) {
+            const Recogniser used = recogniser_in(face["embedding"]);
+            if (!recogniser_) expect(scenes_[scene].file, used);
+            check_recogniser(expected_by_, *recogniser_, used);
+        }
+        scenes_[scene].sightings.push_back(sighting_of(face));
+    }
+}
+
+void SceneSink::close(std::size_t& scene, Call& call) {
+    scenes_[scene].read = call.ending() == Ending::complete;
+    if (!scenes_[scene].read) scenes_[scene].sightings.clear();
+    std::ranges::stable_sort(scenes_[scene].sightings, {}, &Sighting::track);
+}
+
+void SceneSink::expect(const std::string& file, const Recogniser& recogniser) {
+    expected_by_ = file;
+    recogniser_ = recogniser;
+}
+
+Gallery SceneSink::subjects(Choice choice, Call& call) const {
+    Gallery gallery = subjects_of(scenes_, choice, method);
+    gallery.recogniser = recogniser_.value_or(Recogniser{});
+    for (const Miss& miss : gallery.misses) call.warn(fmt::format("{}: {}", miss.file, miss.reason));
+    return gallery;
+}
+
+Value SceneSink::provenance(const Gallery& references) const {
+    const auto has_generated = [](const Scene& scene) {
+        return std::ranges::any_of(scene.sightings, &Sighting::generated);
+    };
+    const bool generated =
+        std::ranges::any_of(scenes_, has_generated) || std::ranges::any_of(references.entries, &Entry::generated);
+    return Value::record({{"method", *method}, {"generated", generated}});
+}
+
+}  // namespace unshimmer::recognise
