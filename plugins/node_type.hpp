@@ -32,6 +32,7 @@ struct NodeType {
     bool is_ordered() const { return concurrency == Concurrency::per_clip || concurrency == Concurrency::serial; }
 
     std::string name, help, plugin;
+    std::string origin;  ///< where its plugin came from: the path of the file, if it was loaded from one
     Concurrency concurrency;
     bool blocking;
     std::vector<ParamSpec> params;

@@ -63,16 +63,14 @@ void Registry::add(const us_plugin& plugin, const std::string& origin) {
 
     std::vector<NodeType> declared;
     for (const us_node* const* node = plugin.nodes; *node; ++node) {
-        declared.emplace_back(**node, plugin.name ? plugin.name : origin);
+        declared.emplace_back(**node, plugin.name ? plugin.name : origin).origin = origin;
     }
     if (!added_.insert(&plugin).second) return;
     for (const NodeType& type : declared) {
-        const auto [first, is_new] = origins_.try_emplace(type.name, origin);
-        if (is_new) {
-            types_.emplace(type.name, type);
-        } else {
+        const auto [first, is_new] = types_.try_emplace(type.name, type);
+        if (!is_new) {
             faults_.push_back(fmt::format("{}: its node `{}` is not used, because {} has one of that name", origin,
-                                          type.name, first->second));
+                                          type.name, first->second.origin));
         }
     }
 }

@@ -29,7 +29,6 @@ public:
 
 private:
     std::map<std::string, NodeType> types_;
-    std::map<std::string, std::string> origins_;  ///< by node
     std::set<const us_plugin*> added_;
     std::vector<std::string> faults_;
 };
