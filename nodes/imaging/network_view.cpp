@@ -31,6 +31,9 @@ constexpr double faint_energy = (3.0 / 255) * (3.0 / 255);
 /// the second it is in focus, so that even detail beyond the network's reach is skin and not noise.
 constexpr float blurred_share = 0.35F, focused_share = 0.65F;
 
+/// How far a result that is softer than its input may be sharpened to match it.
+constexpr float most_octave_gain = 3;
+
 /// Texture is faint, or no stronger than the octave below it. Even detail with this many times that energy is noise.
 constexpr float grain_ratio = 2.25F;
 
@@ -57,6 +60,17 @@ cv::Mat finer_than(cv::Size size, const cv::Mat& picture) {
     return picture - resample(resample(picture, size), picture.size());
 }
 
+cv::Size half_of(const cv::Mat& picture) { return {(picture.cols + 1) / 2, (picture.rows + 1) / 2}; }
+
+cv::Mat finest_octave(const cv::Mat& picture) { return finer_than(half_of(picture), picture); }
+
+/// How strong the output's finest octave already was in the input: a regression, which the input's noise leaves alone.
+/// It is under 1 where the network sharpened the face, and over 1 where it softened it.
+float share_present(const cv::Mat& input, const cv::Mat& output) {
+    const cv::Mat given = face_of(finest_octave(luma(input))), drawn = face_of(finest_octave(luma(output)));
+    return static_cast<float>(given.dot(drawn) / (drawn.dot(drawn) + 1e-6));
+}
+
 /// The local mean square of a grey picture, on a grid of `size`.
 cv::Mat energy_of(const cv::Mat& band, cv::Size size) { return blurred(resample(band.mul(band), size), 1.5); }
 
@@ -65,16 +79,14 @@ struct Detail {
     float sharpness;  ///< from 0, for a soft crop, to 1
 };
 
-/// `input` is the crop at the size of the network's `output`.
-Detail detail_of(const cv::Mat& crop, const cv::Mat& input, const cv::Mat& output) {
-    const cv::Size half((input.cols + 1) / 2, (input.rows + 1) / 2);
+/// `input` is the crop at the network's size, and `focus` is from 0, for a blurred crop, to 1.
+Detail detail_of(const cv::Mat& crop, const cv::Mat& input, float focus) {
+    const cv::Size half = half_of(input);
     const cv::Mat detail = crop - resample(input, crop.size());
     const cv::Mat energy = energy_of(luma(detail), half);
     const float even_energy = quantile(face_of(energy), 0.5), noise = noise_margin * even_energy;
 
-    const cv::Mat octave = finer_than(half, luma(input)), drawn = face_of(finer_than(half, luma(output)));
-    const float focus = ramp(face_of(octave).dot(drawn) / (drawn.dot(drawn) + 1e-12), blurred_share, focused_share);
-    const cv::Mat octave_energy = face_of(energy_of(octave, half));
+    const cv::Mat octave_energy = face_of(energy_of(finest_octave(luma(input)), half));
     const float texture_energy = std::max<float>(faint_energy, quantile(octave_energy, 0.5));
     const float texture = focus * (1 - ramp(even_energy / texture_energy, 1, grain_ratio));
 
@@ -99,11 +111,13 @@ cv::Mat NetworkView::plain(const cv::Mat& output) const { return clamped(resampl
 
 cv::Mat NetworkView::merged(const cv::Mat& output) const {
     const cv::Mat input = resample(crop_, output.size()) * gain_;
-    const cv::Mat anchored = with_palette_of(input, with_tone_of(input, output));
+    const float share = share_present(input, output);
+    const cv::Mat unsoftened = output + finest_octave(output) * (std::clamp(share, 1.0F, most_octave_gain) - 1);
+    const cv::Mat anchored = with_palette_of(input, with_tone_of(input, unsoftened));
     const cv::Mat restored = resample(anchored / gain_, crop_.size());
     if (crop_.cols <= output.cols) return clamped(restored);
 
-    const auto [detail, sharpness] = detail_of(crop_ * gain_, input, output);
+    const auto [detail, sharpness] = detail_of(crop_ * gain_, input, ramp(share, blurred_share, focused_share));
     if (sharpness == 1) return crop_;
     return clamped((restored + detail / gain_) * (1 - sharpness) + crop_ * sharpness);
 }

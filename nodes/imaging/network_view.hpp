@@ -19,8 +19,9 @@ public:
     /// The network's result at the crop's size and exposure, and otherwise as it is.
     cv::Mat plain(const cv::Mat& output) const;
 
-    /// The restored crop. Its coarse colour is the input's; grey or sepia input gains no colour; and detail too fine
-    /// for the network stays, unless it is noise. A crop that is sharper than the network can be comes back unchanged.
+    /// The restored crop. Its coarse colour is the input's; grey or sepia input gains no colour; edges that the network
+    /// softened are made as strong again; and detail too fine for the network stays, unless it is noise. A crop that is
+    /// sharper than the network can be comes back itself, and not as a copy.
     /// `output` must be finite, and may have any size.
     cv::Mat merged(const cv::Mat& output) const;
 

@@ -180,7 +180,7 @@ Network::Network(const Graph& graph, const Weights& weights, Backend backend) {
         if (!std::ranges::equal(model.inputs(), shapes, {}, &OnnxModel::Port::shape)) {
             throw std::invalid_argument(fmt::format("{}: {}, and no other shapes", model.source(), model.signature()));
         }
-        return model;
+        return OnnxModel(model);
     };
     pool_ = Pool::shared(model, fixed, backend);
 }

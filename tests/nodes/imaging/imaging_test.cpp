@@ -129,6 +129,12 @@ TEST(NetworkView, KeepsFaintTextureOnlyInACropThatIsInFocus) {
     EXPECT_LT(share_kept(blurred(focused, 3)), 0.1);
 }
 
+TEST(NetworkView, UndoesANetworksSofteningButNotItsDenoising) {
+    const cv::Mat crop = portrait_crop(128), soft = blurred(crop, 0.6);
+    EXPECT_LT(rms(NetworkView(crop, {128, 128}).merged(soft), crop), 0.6 * rms(soft, crop));
+    EXPECT_LT(rms(NetworkView(with_noise(crop, 0.05), {128, 128}).merged(crop), crop), 0.003);
+}
+
 TEST(NetworkView, ShowsADarkCropBrighterAndGivesItBackDark) {
     const cv::Mat dark = portrait_crop(128) / 16;
     const NetworkView view(dark, {128, 128});
