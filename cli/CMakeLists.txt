@@ -5,7 +5,12 @@ target_link_libraries(unshimmer PRIVATE unshimmer::graph Boost::program_options 
 add_dependencies(unshimmer shared_files)
 add_dependencies(product unshimmer)
 
-target_sources(unshimmer PRIVATE check.cpp nodes.cpp restore.cpp run.cpp)
+target_sources(unshimmer PRIVATE
+    evidence/difference.cpp evidence/evidence.cpp evidence/page.cpp evidence/record.cpp evidence/report.cpp
+    evidence/timing.cpp)
+target_link_libraries(unshimmer PRIVATE unshimmer::files unshimmer::sha256)
+
+target_sources(unshimmer PRIVATE check.cpp nodes.cpp replay.cpp restore.cpp run.cpp)
 target_sources(unshimmer PRIVATE degrade.cpp)
 target_sources(unshimmer PRIVATE model.cpp)
 target_link_libraries(unshimmer PRIVATE unshimmer::fetch unshimmer::recognise)

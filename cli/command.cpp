@@ -18,7 +18,11 @@ constexpr unsigned help_width = 110;
 
 std::vector<Option> options_of(const Command& command) {
     std::vector<Option> options = command.options;
-    if (command.runs_graph) options.insert(options.end(), option::of_session.begin(), option::of_session.end());
+    if (command.runs_graph) {
+        if (std::ranges::count(options, option::overwrite.name, &Option::name) == 0)
+            options.push_back(option::overwrite);
+        options.insert(options.end(), option::of_session.begin(), option::of_session.end());
+    }
     options.push_back(option::help);
     return options;
 }
@@ -64,7 +68,9 @@ Value checked_number(const Arguments& arguments, const std::string& name, plugin
 
 }  // namespace
 
-Arguments::Arguments(const Command& command, const std::vector<std::string>& words) : declared_(options_of(command)) {
+Arguments::Arguments(const Command& command, const std::vector<std::string>& words)
+    : line_(words), declared_(options_of(command)) {
+    line_.insert(line_.begin(), command.name);
     auto operand = command.operands.begin();
     for (const po::option& word : parse(declared_, words)) {
         const std::string value = word.value.empty() ? "" : word.value.front();

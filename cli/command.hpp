@@ -59,10 +59,14 @@ public:
     std::optional<double> number(const std::string& name, double min, double max) const;
     std::optional<long> integer(const std::string& name, long min, long max) const;
 
+    /// The command's name, and all that was typed after it.
+    const std::vector<std::string>& line() const { return line_; }
+
     /// The command's operands and options.
     const std::vector<Option>& declared() const { return declared_; }
 
 private:
+    std::vector<std::string> line_;
     std::vector<Option> declared_;
     std::map<std::string, std::vector<std::string>> given_;
 };

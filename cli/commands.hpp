@@ -15,23 +15,17 @@ Command evaluate_command();
 Command run_command();
 Command check_command();
 Command nodes_command();
+Command replay_command();
 Command model_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
     return {
-        restore_command(),
-        degrade_command(),
+        restore_command(), degrade_command(),
 
-        enrol_command(),
- verify_command(),
- identify_command(),
- evaluate_command(),
+        enrol_command(),   verify_command(),  identify_command(), evaluate_command(),
 
- run_command(),
- check_command(),
-        nodes_command(),
-        model_command(),
+        run_command(),     check_command(),   nodes_command(),    replay_command(),   model_command(),
     };
 }
 

@@ -10,6 +10,10 @@ namespace {
 int enrol(const Arguments& arguments) {
     if (arguments.has("append") && arguments.has("overwrite"))
         throw UsageError("give --append or --overwrite, not both");
+    if (arguments.has("append") && arguments.has("report")) {
+        throw UsageError(
+            "a run that changes its own input cannot be replayed: enrol to a new file, and `merge` the two");
+    }
     const std::string output = arguments.text("output").value_or("");
     graph::Settings more{{"subject", arguments.text("subject")}};
     if (arguments.has("append") && std::filesystem::exists(output)) more["gallery"] = output;

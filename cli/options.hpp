@@ -26,16 +26,22 @@ inline const Option precision{"precision", "NAME", "auto, fp32 or bf16 (default:
 inline const Option graph{"graph", "FILE", "a graph to run in place of the command's own", Option::own};
 inline const Option set{"set", "NAME=VALUE", "set a graph's parameter, or NODE.PARAMETER", Option::repeated};
 inline const Option plugins{"plugins", "DIR", "look for plugins here first", Option::repeated};
+inline const Option threads{"threads", "N", "how many threads compute (default: one for each core)", Option::own};
+inline constexpr long max_threads = 256;
 inline const Option json{"json", "", "print the result as one JSON object", Option::own};
 inline const Option help{"help,h", "", "show this help", Option::own};
 
 /// Those of every command that runs a graph.
 inline const std::vector<Option> of_session{
     json,
-    {"threads", "N", "how many threads compute (default: one for each core)", Option::own},
+    threads,
     {"seed", "N", "the seed of every random number (default 0)", Option::own},
     {"device", "NAME", "where networks run: cpu", Option::own},
     set,
-    plugins};
+    plugins,
+    {"report", "FILE.json", "record all that is needed to check and replay the run; implies fp32", Option::own},
+    {"html", "FILE.html", "write one page with each track's pictures and candidates", Option::own},
+    {"trace", "FILE.json", "write a Chrome trace of every call to a node", Option::own},
+    {"times", "", "print the time spent in each node", Option::own}};
 
 }  // namespace unshimmer::cli::option

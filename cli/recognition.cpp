@@ -3,38 +3,15 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <cstdlib>
 #include <fstream>
-#include <system_error>
 
+#include "cli/private_folder.hpp"
 #include "nodes/recognise/gallery.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A folder that only this user can read, as descriptors of faces are personal data.
-class PrivateFolder {
-public:
-    PrivateFolder() : path_(fs::temp_directory_path() / "unshimmer-XXXXXX") {
-        if (mkdtemp(path_.data()) == nullptr) {
-            throw std::system_error(errno, std::generic_category(),
-                                    path_ + ": set TMPDIR to a folder that can be written");
-        }
-    }
-    ~PrivateFolder() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-    PrivateFolder(const PrivateFolder&) = delete;
-    PrivateFolder& operator=(const PrivateFolder&) = delete;
-
-    std::string file(const std::string& name) const { return path_ + "/" + name; }
-
-private:
-    std::string path_;
-};
 
 bool is_gallery_file(const fs::path& path) {
     if (!fs::is_regular_file(path)) return false;

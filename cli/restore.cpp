@@ -35,7 +35,9 @@ Command restore_command() {
                      "restore clip.mp4 -o fused.mkv --method fuse --lossless", "restore photos -o restored --resume"},
         .run = [](const Arguments& arguments) {
             if (arguments.has("branches") && !arguments.has("faces")) throw UsageError("--branches needs --faces DIR");
-            return run_and_summarise(arguments, "restore");
+            graph::Settings more;
+            if (arguments.has("html")) more["stills"] = true;
+            return run_and_summarise(arguments, "restore", more);
         }};
 }
 

@@ -8,12 +8,11 @@
 
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
+#include "cli/options.hpp"
 #include "graph/json.hpp"
 
 namespace unshimmer::cli {
 namespace {
-
-constexpr long max_threads = 256;
 
 std::atomic<bool> stop_requested = false;
 
@@ -44,9 +43,8 @@ graph::RunOptions run_options(const Arguments& arguments) {
     if (const auto device = arguments.text("device"); device && device != "cpu") {
         throw UsageError(fmt::format("--device {}: this release runs only on the processor, `cpu`", *device));
     }
-    return {.threads = static_cast<int>(arguments.integer("threads", 1, max_threads).value_or(0)),
-            .seed = static_cast<std::uint64_t>(arguments.integer("seed", 0, (1L << 53) - 1).value_or(0)),
-            .stop = &stop_requested};
+    return {.threads = static_cast<int>(arguments.integer("threads", 1, option::max_threads).value_or(0)),
+            .seed = static_cast<std::uint64_t>(arguments.integer("seed", 0, (1L << 53) - 1).value_or(0))};
 }
 
 }  // namespace
@@ -73,10 +71,14 @@ graph::Settings settings_of(const Arguments& arguments) {
 }
 
 Session::Session(const Arguments& arguments)
-    : arguments_(arguments), options_(run_options(arguments)), registry_(load_plugins(arguments)) {}
+    : arguments_(arguments),
+      options_(run_options(arguments)),
+      registry_(load_plugins(arguments)),
+      evidence_(arguments) {}
 
 graph::LoadOptions Session::load_options(const graph::Settings& more) const {
     graph::LoadOptions options{more, graph_folders()};
+    options.may_be_unused = {"overwrite"};  // it also covers the evidence
     options.settings.merge(settings_of(arguments_));
     std::erase_if(options.settings, [](const auto& setting) { return setting.second.is_nothing(); });
     return options;
@@ -90,13 +92,13 @@ graph::Graph Session::load(const std::string& name, const graph::Settings& more)
 
 graph::Graph Session::load_auxiliary(const std::string& name, const graph::Settings& more) const {
     graph::LoadOptions options = load_options(more);
-    options.allow_unused = true;
+    for (const auto& [setting, value] : options.settings) options.may_be_unused.insert(setting);
     return graph::load_graph(graph::find_graph(name, options.folders), registry_, options);
 }
 
-graph::RunResult Session::run(const graph::Graph& graph) {
+graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options) {
     ProgressLine line;
-    graph::RunOptions options = options_;
+    options.stop = &stop_requested;
     options.on_progress = [&](const graph::Progress& progress) {
         line.show(progress.fraction.value_or(-1), status_of(progress, line.seconds()));
     };
@@ -107,15 +109,21 @@ graph::RunResult Session::run(const graph::Graph& graph) {
     stop_on_signals();
     graph::RunResult result = graph::run(graph, options);
     if (result.stopped) throw Interrupted();
+    return result;
+}
+
+graph::RunResult Session::run(graph::Graph graph) {
+    graph::RunResult result = evidence_.witness(std::move(graph), registry_, options_);
     clean_ = clean_ && result.is_clean();
     return result;
 }
 
-void Session::print(const Value& object, const std::string& text) const {
+void Session::print(const Value& object, const std::string& text) {
+    clean_ = evidence_.write() && clean_;
     fmt::print("{}\n", arguments_.has("json") ? graph::to_json_text(object) : text);
 }
 
-void Session::print_summary(const graph::RunResult& result) const {
+void Session::print_summary(const graph::RunResult& result) {
     Value summary = result.summary();
     const auto count = [&](const char* name) { return summary.get_or<std::int64_t>(name, 0); };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/evidence/evidence.hpp"
 #include "graph/run.hpp"
 
 namespace unshimmer::cli {
@@ -11,7 +12,10 @@ struct Interrupted {};
 /// The settings that a command line gives: each option whose use is `setting`, and --set.
 graph::Settings settings_of(const Arguments& arguments);
 
-/// Runs a command's graphs as its command line asks, with progress and messages on standard error.
+/// Runs a graph with progress and messages on standard error. Throws Interrupted if the user stops it.
+graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options);
+
+/// Runs a command's graphs as its command line asks.
 class Session {
 public:
     explicit Session(const Arguments& arguments);
@@ -24,13 +28,13 @@ public:
     graph::Graph load_auxiliary(const std::string& name, const graph::Settings& more = {}) const;
 
     /// Throws Interrupted if the user stops it.
-    graph::RunResult run(const graph::Graph& graph);
+    graph::RunResult run(graph::Graph graph);
 
-    /// Prints the result: `object` with --json, or else `text`.
-    void print(const Value& object, const std::string& text) const;
+    /// Ends the command: writes the evidence that was asked for, and prints `object` with --json, or else `text`.
+    void print(const Value& object, const std::string& text);
 
     /// Prints a run's counts, and whatever its nodes returned.
-    void print_summary(const graph::RunResult& result) const;
+    void print_summary(const graph::RunResult& result);
 
     /// 1 if an input of any run failed or was damaged.
     int status() const { return clean_ ? done : input_failed; }
@@ -41,6 +45,7 @@ private:
     const Arguments& arguments_;
     graph::RunOptions options_;
     plugins::Registry registry_;
+    Evidence evidence_;
     bool clean_ = true;
 };
 

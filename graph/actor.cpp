@@ -21,6 +21,7 @@ Actor::Actor(const GraphNode& node, std::uint64_t run_seed, Journal& journal, Pa
       idle_{first_.get()} {}
 
 std::unique_ptr<plugins::Node> Actor::create() {
+    const Journal::Stopwatch stopwatch(journal_, node_.name, "create", run_page_);
     return std::make_unique<plugins::Node>(type(), node_.params, us_call(run_pen_, run_page_.clip, seed_));
 }
 
@@ -31,11 +32,13 @@ std::vector<Value> Actor::clips() { return first_->clips({run_pen_, run_page_.cl
 std::vector<bool> Actor::plan(const Value& clips) { return first_->plan({run_pen_, clips, seed_}); }
 
 void* Actor::open(Page& clip) {
+    const Journal::Stopwatch stopwatch(journal_, node_.name, "open", clip);
     Journal::Pen pen(journal_, clip, node_.name);
     return first_->open({pen, clip.clip, seed_for(clip)});
 }
 
 bool Actor::process(Page& clip, void* state, const Request& request) {
+    const Journal::Stopwatch stopwatch(journal_, node_.name, "process", clip, request.tick);
     Journal::Pen pen(journal_, clip, node_.name, request.tick);
     us_call call(pen, clip.clip, seed_for(clip));
     call.info.tick = request.tick;
@@ -67,6 +70,7 @@ bool Actor::with_replica(const std::function<bool(const plugins::Node&)>& use) {
 }
 
 void Actor::close(Page& clip, void* state, Ending ending) {
+    const Journal::Stopwatch stopwatch(journal_, node_.name, "close", clip);
     Journal::Pen pen(journal_, clip, node_.name);
     us_call call(pen, clip.clip, seed_for(clip));
     call.info.ending = static_cast<int32_t>(ending);
@@ -74,6 +78,7 @@ void Actor::close(Page& clip, void* state, Ending ending) {
 }
 
 Value Actor::finish(Ending ending) {
+    const Journal::Stopwatch stopwatch(journal_, node_.name, "finish", run_page_);
     us_call call(run_pen_, run_page_.clip, seed_);
     call.info.ending = static_cast<int32_t>(ending);
     return first_->finish(call);

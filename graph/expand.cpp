@@ -57,7 +57,7 @@ public:
         }
         for (const Link& output : file->outputs)
             wiring_.follow({"", output.target, file->place / "outputs" / output.name});
-        if (all_seen_ && !options_.allow_unused) settings_.report_unused(file->place, faults_);
+        if (all_seen_) settings_.report_unused(options_.may_be_unused, file->place, faults_);
         return {std::move(drafts_), all_seen_ && file->inputs.empty()};
     }
 

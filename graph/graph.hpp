@@ -34,7 +34,7 @@ struct LoadOptions {
     Settings settings;
     std::vector<std::filesystem::path> folders;  ///< searched in turn for an include that does not end in ".json"
     bool allow_unset = false;                    ///< to check a graph whose parameters will get their values later
-    bool allow_unused = false;                   ///< for settings that are shared with another graph
+    std::set<std::string> may_be_unused;         ///< settings that are no fault if no graph has them
 };
 
 /// A wrong graph or set-up, found before anything was written. Its message has a line for each fault.

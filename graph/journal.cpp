@@ -35,7 +35,20 @@ void Journal::Pen::count(const std::string& name, std::int64_t amount) {
 
 void Journal::Pen::note(const std::string& name, const Value& value) {
     const std::scoped_lock lock(journal_.mutex_);
-    page_.records.notes = page_.records.notes.with(name, value);
+    page_.records.notes.push_back({node_, name, value});
+}
+
+Journal::Stopwatch::Stopwatch(Journal& journal, std::string_view node, std::string_view hook, const Page& page,
+                              std::optional<std::int64_t> tick)
+    : journal_(journal) {
+    if (journal.options_.on_span) span_ = {node, hook, page.clip, tick, Span::Clock::now(), {}};
+}
+
+Journal::Stopwatch::~Stopwatch() {
+    if (!span_) return;
+    span_->end = Span::Clock::now();
+    const std::scoped_lock lock(journal_.mutex_);
+    journal_.options_.on_span(*span_);
 }
 
 void Journal::show(const Progress& progress) {

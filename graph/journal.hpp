@@ -35,6 +35,20 @@ public:
         std::optional<std::int64_t> tick_;
     };
 
+    /// Times a call to a node for as long as it lives, if the user asked for that.
+    class Stopwatch {
+    public:
+        Stopwatch(Journal& journal, std::string_view node, std::string_view hook, const Page& page,
+                  std::optional<std::int64_t> tick = {});
+        ~Stopwatch();
+        Stopwatch(const Stopwatch&) = delete;
+        Stopwatch& operator=(const Stopwatch&) = delete;
+
+    private:
+        Journal& journal_;
+        std::optional<Span> span_;
+    };
+
     explicit Journal(const RunOptions& options) : options_(options) {}
 
     bool stop_requested() const { return options_.stop != nullptr && *options_.stop; }

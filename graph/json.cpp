@@ -11,16 +11,19 @@
 namespace unshimmer::graph {
 namespace {
 
-constexpr std::size_t max_bytes = 4 << 20;
 constexpr int max_depth = 64;
 
-std::string read_text(const std::filesystem::path& path) {
+std::string read_text(const std::filesystem::path& path, std::size_t limit_bytes) {
     if (std::filesystem::is_directory(path)) throw std::runtime_error("this is a folder, not a file");
     std::ifstream file(path, std::ios::binary);
     if (!file) throw std::runtime_error(fmt::format("cannot open it: {}", std::strerror(errno)));
+    const auto require_within_limit = [&](std::uintmax_t size) {
+        if (size > limit_bytes) throw std::runtime_error(fmt::format("it is over {} MiB", limit_bytes >> 20U));
+    };
+    if (std::filesystem::is_regular_file(path)) require_within_limit(std::filesystem::file_size(path));
     std::string text;
-    for (char c = 0; file.get(c); text += c) {
-        if (text.size() == max_bytes) throw std::runtime_error(fmt::format("it is over {} MiB", max_bytes >> 20));
+    for (std::array<char, 4096> piece{}; file.read(piece.data(), piece.size()).gcount() > 0;) {
+        require_within_limit(text.append(piece.data(), file.gcount()).size());
     }
     if (text.find('\0') != std::string::npos) throw std::runtime_error("it is not UTF-8 text: save it as UTF-8");
     return text;
@@ -41,37 +44,11 @@ Json parse(const std::string& text) {
     return Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
-Json to_json(const Value& value) {
-    switch (value.kind()) {
-        case Kind::boolean:
-            return value.as<bool>();
-        case Kind::number: {
-            const auto number = value.as<double>();
-            const bool whole = std::trunc(number) == number && std::abs(number) <= 0x1p53;
-            return whole ? Json(value.as<std::int64_t>()) : Json(number);
-        }
-        case Kind::text:
-            return value.as<std::string>();
-        case Kind::list: {
-            Json list = Json::array();
-            for (const Value& item : value.items()) list.push_back(to_json(item));
-            return list;
-        }
-        case Kind::record: {
-            Json record = Json::object();
-            for (const Field& field : value.fields()) record[field.key] = to_json(field.value);
-            return record;
-        }
-        default:
-            return nullptr;
-    }
-}
-
 }  // namespace
 
-Json read_json(const std::filesystem::path& path) {
+Json read_json(const std::filesystem::path& path, std::size_t limit_bytes) {
     try {
-        return parse(read_text(path));
+        return parse(read_text(path, limit_bytes));
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();  // "[json.exception.NAME] CAUSE"
         throw std::runtime_error(fmt::format("{}: {}", path.string(), message.substr(message.find(' ') + 1)));
@@ -97,8 +74,37 @@ Value to_value(const Json& json) {
     return {};
 }
 
-std::string to_json_text(const Value& value) {
-    return to_json(value).dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+Json to_json(const Value& value) {
+    switch (value.kind()) {
+        case Kind::boolean:
+            return value.as<bool>();
+        case Kind::number: {
+            const auto number = value.as<double>();
+            if (!std::isfinite(number)) return nullptr;
+            const bool whole = std::trunc(number) == number && std::abs(number) <= 0x1p53;
+            return whole ? Json(value.as<std::int64_t>()) : Json(number);
+        }
+        case Kind::text:
+            return value.as<std::string>();
+        case Kind::list: {
+            Json list = Json::array();
+            for (const Value& item : value.items()) list.push_back(to_json(item));
+            return list;
+        }
+        case Kind::record: {
+            Json record = Json::object();
+            for (const Field& field : value.fields()) record[field.key] = to_json(field.value);
+            return record;
+        }
+        default:
+            return nullptr;
+    }
 }
+
+std::string json_text(const Json& json, int indent) {
+    return json.dump(indent, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+std::string to_json_text(const Value& value) { return json_text(to_json(value)); }
 
 }  // namespace unshimmer::graph

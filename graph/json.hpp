@@ -9,12 +9,17 @@ namespace unshimmer::graph {
 using Json = nlohmann::ordered_json;
 
 /// Reads a JSON file that a person wrote, comments and all. Throws with the file's name and the line of a syntax error.
-Json read_json(const std::filesystem::path& path);
+Json read_json(const std::filesystem::path& path, std::size_t limit_bytes = std::size_t{4} << 20U);
 
 /// Null is nothing.
 Value to_value(const Json& json);
 
 /// Numbers that are not finite, tensors and opaque objects are null.
+Json to_json(const Value& value);
+
+/// Bytes that are not UTF-8 are replaced. An `indent` of -1 gives one line.
+std::string json_text(const Json& json, int indent = 2);
+
 std::string to_json_text(const Value& value);
 
 }  // namespace unshimmer::graph

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 
 #include "graph/graph.hpp"
@@ -28,6 +29,16 @@ struct Progress {
     std::optional<double> fraction;  ///< unknown while a lone clip has no expected length
 };
 
+/// One call to a node.
+struct Span {
+    using Clock = std::chrono::steady_clock;
+
+    std::string_view node, hook;
+    Value clip;
+    std::optional<std::int64_t> tick;
+    Clock::time_point start, end;
+};
+
 struct RunOptions {
     int threads = 0;  ///< 0 is one for each core that the process may use
     int budget = 0;   ///< ticks in flight besides those that windows need; 0 is two for each thread, and two more
@@ -37,12 +48,18 @@ struct RunOptions {
     /// These are called one at a time, from any thread, and must not throw.
     std::function<void(const Diagnostic&)> on_diagnostic;
     std::function<void(const Progress&)> on_progress;
+    std::function<void(const Span&)> on_span;  ///< on the thread that made the call
+};
+
+struct Note {
+    std::string node, name;
+    Value value;
 };
 
 /// What nodes recorded about a clip, or about the run outside its clips.
 struct Records {
     std::map<std::string, std::int64_t> counts;
-    Value notes;
+    std::vector<Note> notes;
     std::vector<Diagnostic> diagnostics;
 
     bool has(Severity severity) const;

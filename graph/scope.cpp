@@ -37,9 +37,9 @@ std::optional<Argument> SettingsInUse::take(const std::string& name) {
     return Argument{.value = found->second, .parameter = name, .from_setting = true};
 }
 
-void SettingsInUse::report_unused(const Place& place, Faults& faults) const {
+void SettingsInUse::report_unused(const std::set<std::string>& excused, const Place& place, Faults& faults) const {
     for (const auto& [name, value] : settings_) {
-        if (asked_for_.contains(name)) continue;
+        if (asked_for_.contains(name) || excused.contains(name)) continue;
         std::vector<std::string> alike;
         for (const std::string& known : asked_for_) {
             if ((known.find('.') == std::string::npos) == (name.find('.') == std::string::npos)) alike.push_back(known);
@@ -53,11 +53,10 @@ Scope::Scope(const GraphFile& file, const Arguments& passed, SettingsInUse& sett
     for (const auto& [name, fallback] : file.params) {
         const bool is_switch = fallback.kind() == Kind::boolean;
         Argument argument = settings.take(name).value_or(Argument{fallback, name});
-        if (const auto found = passed.find(name);
-            found != passed.end() && !found->second.parameter.empty() && is_switch) {
-            argument = {found->second.truth(), found->second.parameter};
-        } else if (found != passed.end() && (!found->second.value.is_nothing() || found->second.faulty)) {
-            argument = found->second;
+        const auto given = passed.find(name);
+        if (given != passed.end() && (!given->second.value.is_nothing() || given->second.faulty)) {
+            argument = given->second;
+            if (is_switch && !argument.parameter.empty()) argument.value = argument.truth();
         }
         if (fallback.kind() == Kind::number) argument.value = argument.as(ParamType::number);
         if (is_switch) argument.value = argument.as(ParamType::boolean);

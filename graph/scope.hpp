@@ -30,7 +30,7 @@ public:
     explicit SettingsInUse(const Settings& settings) : settings_(settings) {}
 
     std::optional<Argument> take(const std::string& name);
-    void report_unused(const Place& place, Faults& faults) const;
+    void report_unused(const std::set<std::string>& excused, const Place& place, Faults& faults) const;
 
 private:
     const Settings& settings_;

@@ -42,7 +42,10 @@ ParamSpec spec_of(const us_param& param) {
             Value::borrow(param.fallback),
             param.required != 0,
             param.bounded ? std::optional(Range{param.min, param.max}) : std::nullopt,
-            words_of(param.choices)};
+            words_of(param.choices),
+            param.file_use == US_READS    ? reads
+            : param.file_use == US_WRITES ? writes
+                                          : no_file};
 }
 
 PortSpec spec_of(const us_port& port) {
@@ -50,15 +53,15 @@ PortSpec spec_of(const us_port& port) {
     return {port.name, port.type, words_of(port.fields), port.optional != 0};
 }
 
-const us_node& whole(const us_node& node) {
+const char* name_of(const us_node& node) {
     require(node.size >= sizeof node && node.name, "a node lacks its size or its name");
-    return node;
+    return node.name;
 }
 
 }  // namespace
 
 NodeType::NodeType(const us_node& declared, std::string plugin_name)
-    : name(whole(declared).name),
+    : name(name_of(declared)),
       help(text_of(declared.help)),
       plugin(std::move(plugin_name)),
       concurrency(static_cast<Concurrency>(declared.concurrency)),

@@ -13,6 +13,7 @@ struct ParamSpec {
     bool required = false;
     std::optional<Range> range;
     std::vector<std::string> choices;
+    FileUse file_use = no_file;
 };
 
 struct PortSpec {

@@ -23,9 +23,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view track_mark = "-track";
 
-/// The deviation that is white in an uncertainty map, as a share of white.
-constexpr double white_spread = 32 / 255.0;
-
 /// IPTC's term for a photograph that a generative model has changed.
 constexpr auto generated_xmp =
     R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
@@ -49,7 +46,7 @@ struct WriteFaces {
     static constexpr auto name = "write-faces";
     static constexpr auto help = "Saves each track's restored still beside its raw crop and its uncertainty map.";
 
-    Param<std::string> path{"path", required, "the folder to save in"};
+    Param<std::string> path{"path", required, "the folder to save in", writes};
     Param<bool> branches{"branches", false, "also save each of the faces that the restorer averaged"};
     Param<bool> overwrite{"overwrite", false, "replace files that are already there"};
     Param<bool> resume{"resume", false, "replace the files of clips that an earlier run did not finish"};
@@ -91,7 +88,7 @@ struct WriteFaces {
         };
         save(face.get_or("generated", false) ? "generated" : "restored", face.image("crop"));
         save("raw", face.image("raw"));
-        if (face.has("spread")) save("uncertainty", face.image("spread") / white_spread);
+        if (face.has("spread")) save("uncertainty", face.image("spread") / imaging::white_spread);
         if (!branches) return;
         if (!face.has("branches")) call.warn("the restorer gives no branches, so none are saved");
         int number = 0;

@@ -5,6 +5,9 @@
 /// Pictures are grey or RGB, of 8 or 16 bits or of floats from 0 to 1. A result may share its argument's pixels.
 namespace unshimmer::imaging {
 
+/// The deviation that is white in an uncertainty map, as a share of white.
+inline constexpr double white_spread = 32 / 255.0;
+
 /// The value of white at a depth, such as CV_16U. It never depends on what a picture holds.
 double white_of(int depth);
 

@@ -16,10 +16,10 @@ struct Read {
     static constexpr auto help = "Decodes pictures and videos, each as one clip of upright frames.";
     static constexpr double longest = 1e15;
 
-    Param<Value> path{"path", required,
-                      "a picture, a video, a folder or a CSV file of path,subject; or a list of them"};
-    Param<std::optional<std::string>> reference_path{"reference", std::nullopt,
-                                                     "a folder with each input's namesake, or one file for them all"};
+    Param<Value> path{"path", required, "a picture, a video, a folder or a CSV file of path,subject; or a list of them",
+                      reads};
+    Param<std::optional<std::string>> reference_path{
+        "reference", std::nullopt, "a folder with each input's namesake, or one file for them all", reads};
     Param<std::int64_t> repeat{"repeat", 1, {1, longest}, "how many frames each picture becomes", "frames"};
     Param<bool> sequence{"sequence", false, "read the pictures of each folder as one video"};
     Param<double> rate{"rate", 25.0, {0.01, 10000}, "the rate of a video that is made of pictures", "frames/s"};

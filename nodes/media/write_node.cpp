@@ -18,7 +18,8 @@ struct Write {
     static constexpr auto name = "write";
     static constexpr auto help = "Encodes each clip with its input's sound and tags, converting only what changed.";
 
-    Param<std::string> path{"path", required, "a picture or a video, or a folder in which clips keep their names"};
+    Param<std::string> path{"path", required, "a picture or a video, or a folder in which clips keep their names",
+                            writes};
     Param<std::optional<std::string>> codec{"codec", std::nullopt, "a codec or a libav encoder, in place of H.264"};
     Param<std::optional<int>> quality{
         "quality", std::nullopt, {0, 100}, "a video's CRF (16); with pictures alone, JPEG's and WebP's quality (95)"};

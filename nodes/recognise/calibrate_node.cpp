@@ -12,7 +12,7 @@ struct Calibrate : SceneSink {
     static constexpr auto help = "Measures the thresholds for each false-accept rate and each grade of blur.";
 
     ResultFile output{"path", "the calibration file to write"};
-    OptionalPath gallery{"gallery", std::nullopt, "a gallery file, whose faces join the clips'"};
+    OptionalPath gallery{"gallery", std::nullopt, "a gallery file, whose faces join the clips'", reads};
     Param<int> groups{"groups",
                       1,
                       {1, 64},

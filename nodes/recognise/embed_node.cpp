@@ -22,8 +22,8 @@ struct Embed {
     Param<bool> bgr{"bgr", false, "whether an ONNX recogniser takes blue first"};
     Param<std::string> precision{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
                                  network::precision_help};
-    Param<std::optional<std::string>> gallery{"gallery", std::nullopt,
-                                              "a gallery file; the run is refused if another recogniser made it"};
+    Param<std::optional<std::string>> gallery{
+        "gallery", std::nullopt, "a gallery file; the run is refused if another recogniser made it", reads};
     EachFace faces{needs("crop", "raw"), adds("embedding", "raw_embedding")};
 
     std::optional<Embedder> embedder;

@@ -14,7 +14,7 @@ struct Enrol : SceneSink {
     static constexpr auto name = "enrol";
     static constexpr auto help = "Writes each clip's subject into a gallery file.";
 
-    Param<std::string> path{"path", required, "the gallery file to write"};
+    Param<std::string> path{"path", required, "the gallery file to write", writes};
     Param<bool> append{"append", false, "add to the gallery, if it is there"};
     Param<bool> overwrite{"overwrite", false, "replace the gallery, if it is there"};
     Param<std::string> subject{"subject", "clear", one_of("clear", "central"),
@@ -23,7 +23,9 @@ struct Enrol : SceneSink {
 
     Gallery gallery;
 
-    files::Existing existing() const { return append || overwrite ? files::Existing::replace : files::Existing::refuse; }
+    files::Existing existing() const {
+        return append || overwrite ? files::Existing::replace : files::Existing::refuse;
+    }
 
     void setup(Call& /*call*/) {
         files::check_output(*path, existing());
@@ -44,7 +46,8 @@ struct Enrol : SceneSink {
         Gallery found = subjects(*subject == "clear" ? Choice::clear : Choice::central, call);
         warn_of_bystanders(found, call);
         std::vector<Value> missed;
-        for (const Miss& miss : found.misses) missed.push_back(Value::record({{"file", miss.file}, {"reason", miss.reason}}));
+        for (const Miss& miss : found.misses)
+            missed.push_back(Value::record({{"file", miss.file}, {"reason", miss.reason}}));
         const Value summary = provenance().with({{"enrolled", found.entries.size()}, {"missed", missed}});
 
         const bool write = allow_empty || !found.entries.empty();

@@ -16,7 +16,7 @@ struct EvaluatePairs : SceneSink {
     static constexpr auto name = "evaluate-pairs";
     static constexpr auto help = "Measures how many listed pairs are told apart rightly, as on LFW.";
 
-    Param<std::string> list{"pairs", required, "a file of pairs, in LFW's format"};
+    Param<std::string> list{"pairs", required, "a file of pairs, in LFW's format", reads};
     Param<double> far{"far", 0.01, {1e-12, 1}, "the false-accept rate at which `tar_at_far` is measured"};
     ResultFile scores{"scores", "a CSV or .npy file for every pair's score"};
 

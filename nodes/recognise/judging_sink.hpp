@@ -7,11 +7,12 @@ namespace unshimmer::recognise {
 
 /// The base of the sinks that compare faces with a gallery, and decide.
 struct JudgingSink : SceneSink {
-    Param<std::string> gallery{"gallery", required, "the gallery file, as `enrol` writes it"};
+    Param<std::string> gallery{"gallery", required, "the gallery file, as `enrol` writes it", reads};
     Param<double> far{"far", 0.01, {1e-12, 1}, "the chance of a false match that an answer may carry"};
     Param<std::optional<double>> threshold{
         "threshold", std::nullopt, {-1, 1}, "the score from which faces match, in place of a calibrated one"};
-    OptionalPath calibration{"calibration", std::nullopt, "a file from `calibrate`, in place of the shipped one"};
+    OptionalPath calibration{"calibration", std::nullopt, "a file from `calibrate`, in place of the shipped one",
+                             reads};
     OptionalPath model{"model", std::nullopt, "the restorer's model, if not its own: no shipped calibration fits that"};
 
 protected:

@@ -9,7 +9,7 @@ namespace unshimmer::recognise {
 /// A file that a sink may write at the run's end, as two parameters: its path, and `overwrite`.
 class ResultFile {
 public:
-    ResultFile(const char* name, const char* help) : path_(name, std::nullopt, help) {}
+    ResultFile(const char* name, const char* help) : path_(name, std::nullopt, help, writes) {}
 
     /// Throws now what `write` is sure to throw.
     void check() const {

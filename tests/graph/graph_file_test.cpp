@@ -204,7 +204,7 @@ TEST_F(GraphFile, AGraphThatAParameterChoosesTakesOnlyWhatItHas) {
         "params": {"file": "$method", "on": "$folder", "other": 1}})" +
                                             std::string(save_m),
                                         R"("method": "method", "folder": null)");
-    EXPECT_EQ(feeder(load(text)), "crops");
+    EXPECT_EQ(feeder(load(text, {{"folder", ""}})), "crops");
     EXPECT_EQ(feeder(load(text, {{"folder", "false"}})), "m/sharp");
 }
 

@@ -29,6 +29,7 @@ enum { US_WARNING, US_DAMAGE, US_ERROR };                    /* severities */
 enum { US_COMPLETE, US_CLIP_FAILED, US_STOPPED };            /* how a clip or a run ended */
 enum { US_PARALLEL, US_REPLICATED, US_PER_CLIP, US_SERIAL }; /* concurrency */
 enum { US_PARAM_BOOLEAN, US_PARAM_INTEGER, US_PARAM_NUMBER, US_PARAM_TEXT, US_PARAM_ANY };
+enum { US_NO_FILE, US_READS, US_WRITES }; /* what a node does with the file or folder that a parameter names */
 
 /* A dense array in row-major order. A picture's shape is height, width, channels. */
 typedef struct us_tensor {
@@ -110,6 +111,7 @@ typedef struct us_param {
     int32_t required;
     int32_t bounded; /* whether `min` and `max` hold */
     double min, max;
+    int32_t file_use; /* a report hashes these files, and a replay sends what is written elsewhere */
 } us_param;
 
 /* An output has the fields that it adds, and those of the node's first input of the same type. The type "any" fits

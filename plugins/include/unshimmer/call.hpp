@@ -57,7 +57,8 @@ public:
     /// Adds to a total in the run's summary.
     void count(const char* name, std::int64_t amount = 1) { host().count(call_, name, amount); }
 
-    /// Records a fact, such as a hash, about the clip, or outside a clip about the run.
+    /// Records a fact for the report, about the clip, or outside a clip about the run. The files are hashed that are
+    /// noted as "output" (a path) or as "model" (a record with a `path`).
     void note(const char* name, const Value& value) { host().note(call_, name, value.handle()); }
 
     /// A source's guess at how many ticks the clip has, for the progress bar.

@@ -67,6 +67,9 @@ Choices one_of(const auto&... choices) { return detail::join<ChoicesTag>({choice
 inline constexpr struct Required {
 } required;
 
+/// Marks a parameter that names a file or folder. A report hashes it, and a replay sends what is written elsewhere.
+enum FileUse { no_file = US_NO_FILE, reads = US_READS, writes = US_WRITES };
+
 struct Range {
     double min, max;
 };
@@ -85,7 +88,9 @@ public:
         bool needed = false;
     };
 
-    Param(const char* name, const Default& fallback, const char* help) { declare(name, fallback, help); }
+    Param(const char* name, const Default& fallback, const char* help, FileUse use = no_file) {
+        declare(name, fallback, help).file_use = use;
+    }
 
     Param(const char* name, const Default& fallback, Range range, const char* help, const char* unit = nullptr) {
         us_param& param = declare(name, fallback, help);
@@ -109,7 +114,7 @@ private:
         if (node.call) value_ = Value::borrow(host().param(node.call, node.params.size())).template as<T>();
         node.defaults.push_back(fallback.value);
         return node.params.emplace_back(us_param{sizeof(us_param), detail::param_type<T>, name, help, nullptr, nullptr,
-                                                 fallback.value.handle(), fallback.needed, 0, 0, 0});
+                                                 fallback.value.handle(), fallback.needed, 0, 0, 0, US_NO_FILE});
     }
 
     T value_{};

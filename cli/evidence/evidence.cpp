@@ -1,0 +1,95 @@
+#include "cli/evidence/evidence.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/console.hpp"
+#include "cli/evidence/page.hpp"
+#include "cli/evidence/record.hpp"
+#include "cli/evidence/report.hpp"
+#include "cli/session.hpp"
+#include "nodes/files/file.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+files::Existing existing(const Arguments& arguments) {
+    return arguments.has("overwrite") ? files::Existing::replace : files::Existing::refuse;
+}
+
+/// The extension keeps the file apart from every picture, video, list and gallery in a folder.
+void check_file(const Arguments& arguments, const std::string& option, const char* extension) {
+    const auto path = arguments.text(option);
+    if (!path) return;
+    if (fs::path(*path).extension() != extension)
+        throw UsageError(fmt::format("--{}: name a {} file", option, extension));
+    for (const Option& other : arguments.declared()) {
+        const auto text = arguments.text(other.long_name());
+        if (other.name != option && text && text->ends_with(extension) &&
+            fs::weakly_canonical(fs::absolute(*text)) == fs::weakly_canonical(fs::absolute(*path))) {
+            throw UsageError(fmt::format("--{}: the command already uses {}", option, *path));
+        }
+    }
+    files::check_output(*path, existing(arguments));
+}
+
+/// bf16 rounds differently from one processor to the next.
+void require_fp32(graph::Graph& graph) {
+    for (graph::GraphNode& node : graph.nodes) {
+        for (std::size_t i = 0; i < node.params.size(); ++i) {
+            if (node.type->params[i].name != "precision" || node.params[i].kind() != Kind::text) continue;
+            const auto precision = node.params[i].as<std::string>();
+            if (precision == "bf16")
+                throw UsageError("--report needs fp32, so that another processor can repeat the run");
+            if (precision == "auto") node.params[i] = "fp32";
+        }
+    }
+}
+
+}  // namespace
+
+Evidence::Evidence(const Arguments& arguments) : arguments_(arguments), timing_(arguments.has("trace")) {
+    check_file(arguments, "report", ".json");
+    check_file(arguments, "html", ".html");
+    check_file(arguments, "trace", ".json");
+}
+
+graph::RunResult Evidence::witness(graph::Graph graph, const plugins::Registry& registry, graph::RunOptions options) {
+    const bool report = arguments_.has("report");
+    const bool html = arguments_.has("html");
+    if (report) require_fp32(graph);
+    if (arguments_.has("trace") || arguments_.has("times"))
+        options.on_span = [this](const auto& span) { timing_.add(span); };
+
+    graph::RunResult result =
+        run_in_console(report || html ? noting_faces(graph, registry, report, html) : graph, options);
+    if (report) records_.push_back(graph::json_text(record_run(graph, result, options.seed, arguments_.line()), -1));
+    if (html) page_ = page_of(result, arguments_.line());
+    return result;
+}
+
+bool Evidence::write() const {
+    bool written = true;
+    const auto write_if_asked = [&](const char* option, const auto& text) {
+        try {
+            if (const auto path = arguments_.text(option)) files::write_file(*path, text(), existing(arguments_));
+        } catch (const std::exception& error) {
+            tell(error.what());
+            written = false;
+        }
+    };
+    write_if_asked("report", [&] {
+        graph::Json runs = graph::Json::array();
+        for (const std::string& record : records_) runs.push_back(graph::Json::parse(record));
+        return report_text(runs);
+    });
+    write_if_asked("html", [&] { return page_; });
+    write_if_asked("trace", [&] { return timing_.trace(); });
+    if (arguments_.has("times")) fmt::print(stderr, "{}", timing_.table());
+    return written;
+}
+
+}  // namespace unshimmer::cli

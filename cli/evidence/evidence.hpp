@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "cli/evidence/timing.hpp"
+#include "graph/run.hpp"
+
+namespace unshimmer::cli {
+
+/// What --report, --html, --trace and --times ask for, gathered over a command's runs.
+class Evidence {
+public:
+    /// Throws if one of its files could not be written.
+    explicit Evidence(const Arguments& arguments);
+
+    /// Runs a graph, and keeps what is needed of it.
+    graph::RunResult witness(graph::Graph graph, const plugins::Registry& registry, graph::RunOptions options);
+
+    /// False, having said why, if a file could not be written.
+    bool write() const;
+
+private:
+    const Arguments& arguments_;
+    std::vector<std::string> records_;  ///< a JSON object for each run
+    std::string page_;
+    Timing timing_;
+};
+
+}  // namespace unshimmer::cli

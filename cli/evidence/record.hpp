@@ -1,0 +1,18 @@
+#pragma once
+
+#include "graph/json.hpp"
+#include "graph/run.hpp"
+
+namespace unshimmer::cli {
+
+/// A graph with a `note-faces` node on each output where faces end their journey.
+graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry, bool every_face, bool pictures);
+
+/// One run's part of a report. Hashes every file that the run read or wrote.
+graph::Json record_run(const graph::Graph& graph, const graph::RunResult& result, std::uint64_t seed,
+                       const std::vector<std::string>& command);
+
+/// A file's SHA-256, or null for what is no regular file or cannot be read.
+graph::Json hash_of(const std::filesystem::path& path);
+
+}  // namespace unshimmer::cli

@@ -1,0 +1,229 @@
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/evidence/difference.hpp"
+#include "cli/evidence/record.hpp"
+#include "cli/evidence/report.hpp"
+#include "cli/installation.hpp"
+#include "cli/options.hpp"
+#include "cli/private_folder.hpp"
+#include "cli/session.hpp"
+#include "graph/snapshot.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Degree = Difference::Degree;
+using graph::Json;
+
+/// Runs a report's graphs again, with all that they write sent to a temporary folder.
+class Replay {
+public:
+    explicit Replay(const Arguments& arguments) : registry_(load_plugins(arguments)) {
+        options_.threads = static_cast<int>(arguments.integer("threads", 1, option::max_threads).value_or(0));
+    }
+
+    void run(const Json& recorded) {
+        graph::Graph graph = graph::from_snapshot(recorded.at("graph"), registry_);
+        redirect(graph);
+        if (!inputs_are_intact(recorded.at("inputs"))) return;
+
+        options_.seed = recorded.at("seed");
+        const graph::RunResult result = run_in_console(noting_faces(graph, registry_, true, false), options_);
+        const Json replayed = Json::parse(graph::json_text(record_run(graph, result, options_.seed, {}), -1));
+        note_changes(recorded, replayed);
+        difference_.compare(hashes_of(recorded.at("models")), hashes_of(replayed["models"]), "the SHA-256 of models");
+        difference_.compare(recorded.at("results"), replayed["results"], "results");
+        compare_outputs(recorded.at("outputs"));
+
+        const Json& clips = recorded.at("clips");
+        if (clips.size() != replayed["clips"].size()) return difference_.compare(clips, replayed["clips"], "clips");
+        for (std::size_t i = 0; i < clips.size(); ++i) compare_clip(clips.at(i), replayed["clips"][i]);
+    }
+
+    /// Judges the outputs that differ in their bytes, once it is known which of them only fed a later run.
+    const Difference& conclude() {
+        for (const auto& [path, sha256] : changed_outputs_) compare_pixels(path, sha256);
+        return difference_;
+    }
+
+    const std::set<std::string>& changes() const { return changes_; }
+
+private:
+    void redirect(graph::Graph& graph) {
+        for (graph::GraphNode& node : graph.nodes) {
+            for (std::size_t i = 0; i < node.params.size(); ++i) {
+                const FileUse use = node.type->params[i].file_use;
+                if (use == no_file || node.params[i].kind() != Kind::text) continue;
+                const auto path = node.params[i].as<std::string>();
+                if (use == writes) {
+                    const fs::path name = fs::absolute(path).lexically_normal().filename();
+                    const fs::path folder = folder_.file(std::to_string(moved_.size()));
+                    fs::create_directories(folder);
+                    moved_.try_emplace(path, folder / name);
+                }
+                if (moved_.contains(path)) node.params[i] = moved_.at(path).string();
+            }
+        }
+    }
+
+    /// Where the replay wrote what the recorded run wrote at `path`.
+    fs::path moved(const fs::path& path) const {
+        fs::path nearest, found;
+        for (const auto& [from, to] : moved_) {
+            const fs::path rest = path.lexically_relative(from);
+            if (rest.empty() || *rest.begin() == ".." ||
+                (!found.empty() && rest.native().size() >= nearest.native().size()))
+                continue;
+            nearest = rest;
+            found = rest == "." ? to : to / rest;
+        }
+        return found;
+    }
+
+    bool inputs_are_intact(const Json& inputs) {
+        bool intact = true;
+        for (const Json& input : inputs) {
+            const std::string path = input.at("path");
+            if (moved_.contains(path)) {
+                if (changed_outputs_.erase(path) > 0)
+                    difference_.add(Degree::within_tolerance,
+                                    path + ": differs, and is judged by the run that reads it");
+            } else if (const Json sha256 = hash_of(path); sha256 != input.at("sha256") || path == "-") {
+                difference_.add(Degree::different,
+                                path + (sha256.is_null() ? ": this input is missing" : ": this input has changed"));
+                intact = false;
+            }
+        }
+        return intact;
+    }
+
+    static Json hashes_of(const Json& files) {
+        std::multiset<Json> hashes;
+        for (const Json& file : files) hashes.insert(file.at("sha256"));
+        return hashes;
+    }
+
+    void note_changes(const Json& recorded, const Json& replayed) {
+        for (const auto& [name, version] : replayed["versions"].items()) {
+            const Json before = recorded.at("versions").value(name, Json());
+            if (before != version)
+                changes_.insert(fmt::format("{} was {}, and is now {}", name, before.dump(), version.dump()));
+        }
+        if (hashes_of(recorded.at("plugins")) != hashes_of(replayed["plugins"]))
+            changes_.insert("the plugins are other builds");
+    }
+
+    void compare_clip(Json recorded, const Json& replayed) {
+        if (recorded.at("status") == "skipped") return;
+        const Json outputs = recorded.value("outputs", Json::array());
+        compare_outputs(outputs);
+        const std::string name = recorded.at("name");
+        difference_.compare(outputs.size(), replayed.value("outputs", Json::array()).size(),
+                            name + ": the number of outputs");
+        recorded.erase("outputs");
+        recorded.erase("messages");
+        difference_.compare(recorded, replayed, name);
+    }
+
+    void compare_outputs(const Json& outputs) {
+        for (const Json& output : outputs) {
+            const std::string path = output.at("path");
+            const Json sha256 = hash_of(moved(path));
+            if (sha256.is_null()) {
+                difference_.add(Degree::different, path + ": the replay did not write it");
+            } else if (sha256 != output.at("sha256")) {
+                changed_outputs_[path] = output.at("sha256");
+            }
+        }
+    }
+
+    void compare_pixels(const std::string& path, const Json& sha256) {
+        if (hash_of(path) != sha256) {
+            return difference_.add(Degree::different,
+                                   path + ": differs, and the recorded file is not there to compare with");
+        }
+        const auto psnr_db = psnr_between(moved(path), path);
+        if (!psnr_db) return difference_.add(Degree::different, path + ": its bytes differ");
+        difference_.add(*psnr_db >= Difference::least_psnr_db ? Degree::within_tolerance : Degree::different,
+                        fmt::format("{}: differs, with a PSNR of {:.1f} dB", path, *psnr_db));
+    }
+
+    /// Nothing unless both are pictures or videos of one shape.
+    std::optional<double> psnr_between(const std::string& input, const std::string& reference) const {
+        if (fs::path(input).extension() == ".csv") return {};
+        const graph::Settings settings{
+            {"input", input}, {"reference", reference}, {"metrics", "psnr"}, {"identity", false}};
+        try {
+            const auto graph =
+                graph::load_graph(graph_file("evaluate-pictures"), registry_, {settings, graph_folders()});
+            const graph::RunResult result = graph::run(graph, options_);
+            return result.is_clean() ? result.results["psnr"].as<std::optional<double>>() : std::nullopt;
+        } catch (const graph::SetupError&) {
+            return {};
+        }
+    }
+
+    plugins::Registry registry_;
+    graph::RunOptions options_;
+    PrivateFolder folder_;
+    std::map<std::string, fs::path> moved_;
+    std::map<std::string, Json> changed_outputs_;  ///< with their recorded hashes
+    std::set<std::string> changes_;                ///< in the program, which do not decide the verdict
+    Difference difference_;
+};
+
+int replay(const Arguments& arguments) {
+    const std::string path = *arguments.text("report");
+    const Json runs = read_report(path);
+    const fs::path here = fs::current_path();
+    Replay replay(arguments);
+    try {
+        for (const Json& run : runs) {
+            const fs::path folder = here / arguments.text("folder").value_or(run.at("folder"));
+            if (!fs::is_directory(folder)) {
+                throw UsageError(
+                    fmt::format("there is no folder {}: say with --folder where the run's files are", folder.string()));
+            }
+            fs::current_path(folder);
+            replay.run(run);
+        }
+    } catch (const Json::exception& error) {
+        throw std::runtime_error(fmt::format("{}: this report is damaged: {}", path, error.what()));
+    } catch (const graph::SetupError& error) {
+        throw std::runtime_error(fmt::format("{}: {}", path, error.what()));
+    }
+
+    const Difference& difference = replay.conclude();
+    const std::vector<std::string> changes(replay.changes().begin(), replay.changes().end());
+    if (arguments.has("json")) {
+        fmt::print("{}\n",
+                   graph::json_text(
+                       {{"verdict", difference.verdict()}, {"differences", difference.lines()}, {"changes", changes}}));
+    } else {
+        fmt::print("{}\n", difference.verdict());
+        for (const std::string& line : difference.lines()) fmt::print("  {}\n", line);
+        for (const std::string& change : changes) fmt::print("note: {}\n", change);
+    }
+    return difference.degree() == Degree::different ? input_failed : done;
+}
+
+}  // namespace
+
+Command replay_command() {
+    return {.name = "replay",
+            .summary = "Run a report again, and say whether the results are the same.",
+            .operands = {{"report", "REPORT", "a file that --report wrote", Option::own, true}},
+            .options = {{"folder", "DIR", "where the run's relative paths start (default: where it ran)", Option::own},
+                        option::json,
+                        option::threads,
+                        option::plugins},
+            .examples = {"replay case.json", "replay case.json --folder /mnt/case --json"},
+            .runs_graph = false,
+            .run = replay};
+}
+
+}  // namespace unshimmer::cli
