@@ -10,7 +10,7 @@ ENVIRONMENT := .env/.complete
 # $(call build,PRESET,TARGETS)
 build = $(CMAKE) --preset $(1) --log-level=warning && $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
 
-.PHONY: all demo test tsan benchmarks lint format clean
+.PHONY: all demo test tsan benchmarks lint format reference clean
 .NOTPARALLEL:
 
 all: $(ENVIRONMENT)
@@ -44,6 +44,11 @@ lint: $(ENVIRONMENT)
 format: $(ENVIRONMENT)
 	$(call sources,'*.[ch]' '*.[ch]pp') "$(BIN)/clang-format" -i
 	"$(BIN)/ruff" format --no-cache .
+
+# The two files that are generated from the nodes' declarations.
+reference: all
+	UNSHIMMER_PLUGIN_PATH= build/release/bin/unshimmer nodes --all > docs/nodes.md
+	UNSHIMMER_PLUGIN_PATH= build/release/bin/unshimmer nodes --schema > share/graph.schema.json
 
 clean:
 	rm -rf build

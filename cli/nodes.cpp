@@ -5,6 +5,7 @@
 #include "cli/options.hpp"
 #include "graph/faults.hpp"
 #include "graph/json.hpp"
+#include "graph/schema.hpp"
 #include "plugins/params.hpp"
 
 namespace unshimmer::cli {
@@ -72,6 +73,10 @@ std::string page_of(const NodeType& type) {
 
 int nodes(const Arguments& arguments) {
     const plugins::Registry registry = load_plugins(arguments);
+    if (arguments.has("schema")) {
+        fmt::print("{}\n", graph::schema_of(registry));
+        return done;
+    }
     const bool json = arguments.has("json");
     if (const auto name = arguments.text("name")) {
         const NodeType* type = registry.find(*name);
@@ -81,9 +86,11 @@ int nodes(const Arguments& arguments) {
     }
     std::vector<Value> records;
     std::vector<std::string> texts;
+    if (arguments.has("all"))
+        texts.emplace_back("# Nodes\n\n`unshimmer nodes --all` makes this page from the nodes' declarations.\n");
     for (const auto& [name, type] : registry.types()) {
         records.push_back(record_of(type));
-        texts.push_back(arguments.has("all") ? page_of(type) + "\n" : fmt::format("{:<19}{}\n", name, type.help));
+        texts.push_back(arguments.has("all") ? "\n" + page_of(type) : fmt::format("{:<19}{}\n", name, type.help));
     }
     fmt::print("{}", json ? graph::to_json_text(Value::record({{"nodes", records}})) + "\n"
                           : fmt::to_string(fmt::join(texts, "")));
@@ -96,7 +103,10 @@ Command nodes_command() {
     return {.name = "nodes",
             .summary = "List the kinds of node, or describe one.",
             .operands = {{"name", "NAME", "a kind of node", Option::own}},
-            .options = {{"all", "", "describe every one", Option::own}, option::json, option::plugins},
+            .options = {{"all", "", "describe every one", Option::own},
+                        {"schema", "", "print the JSON Schema of graph files", Option::own},
+                        option::json,
+                        option::plugins},
             .examples = {"nodes", "nodes gan-invert"},
             .runs_graph = false,
             .run = nodes};

@@ -25,7 +25,7 @@ public:
                                                  : fmt::format("a graph needs \"version\": {}", format_version));
             if (later) return {};
         }
-        allow_keys(json, place, {"version", "description", "params", "inputs", "outputs", "nodes"});
+        allow_keys(json, place, {"$schema", "version", "description", "params", "inputs", "outputs", "nodes"});
 
         GraphFile file{params(json, place), {}, links(json, "outputs", place), {}, place};
         for (const Json& input : as_list(json, "inputs")) {

@@ -63,11 +63,11 @@ std::string image(const Value& png, const char* description) {
 std::string figures(const Value& still) {
     if (!still.has("crop") || !still.has("raw")) return "";
     const char* kind = still.get_or("generated", false) ? "generated" : "restored";
-    std::string html = fmt::format(
-        R"(<figure><div class="wipe">{}{}</div><input type="range" aria-label="raw or {kind}">)"
-        "<figcaption>Best raw frame, left; {kind} still, right</figcaption></figure>\n"
-        "<figure>{}<figcaption>The {kind} still</figcaption></figure>\n",
-        image(still["raw"], "raw"), image(still["crop"], kind), image(still["crop"], kind), fmt::arg("kind", kind));
+    std::string html =
+        fmt::format(R"(<figure><div class="wipe">{0}{1}</div><input type="range" aria-label="raw or {2}">)"
+                    "<figcaption>Best raw frame, left; {2} still, right</figcaption></figure>\n"
+                    "<figure>{1}<figcaption>The {2} still</figcaption></figure>\n",
+                    image(still["raw"], "raw"), image(still["crop"], kind), kind);
     if (still.has("spread")) {
         html += fmt::format("<figure>{}<figcaption>Uncertainty: lighter is less sure</figcaption></figure>\n",
                             image(still["spread"], "uncertainty"));
