@@ -42,7 +42,6 @@ Command enrol_command() {
         .operands = {option::input},
         .options = option::of_recognition({{"output,o", "FILE.gallery", "the gallery to write", Option::setting, true},
                                            {"append", "", "add to the gallery; a file enrolled before is replaced"},
-                                           option::overwrite,
                                            option::subject}),
         .examples = {"enrol people -o people.gallery", "enrol newcomers.csv -o people.gallery --append"},
         .run = enrol};

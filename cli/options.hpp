@@ -18,6 +18,14 @@ inline const Option end{"end", "N", "the first frame not to read"};
 inline const Option sequence{"sequence", "", "read the pictures of each folder as one video"};
 inline const Option rate{"rate", "FPS", "the frame rate of such a video (default 25)"};
 
+inline const Option roi{"roi", "X,Y,W,H", "look for faces only in this region"};
+inline const Option box{"box", "X,Y,W,H", "take only the face that is here in the first frame, even if none is found"};
+inline const Option track{"track", "N[,N...]", "take only these tracks"};
+inline const Option faces_from{"faces-from", "PATH",
+                               "detect nothing: read the tracks from an --export folder or a CSV"};
+inline const Option export_to{"export", "DIR",
+                              "also write the tracks as CSV, their crops, and their embeddings as .npy"};
+
 inline const Option model{"model", "FILE", "the restorer's weights, or an ONNX file"};
 inline const Option detector{"detector", "FILE", "the detector's weights, or a YuNet-style ONNX file"};
 inline const Option recogniser{"recogniser", "FILE", "an ONNX face recogniser (default: dlib's ResNet)"};

@@ -34,6 +34,12 @@ std::vector<Option> option::of_recognition(std::vector<Option> own) {
                            end,
                            sequence,
                            rate,
+                           roi,
+                           box,
+                           track,
+                           faces_from,
+                           export_to,
+                           overwrite,
                            graph});
     return own;
 }
@@ -53,7 +59,9 @@ Value run_against(Session& session, const Arguments& arguments, const std::strin
                                   {"method", arguments.text("method") == "none" ? "none" : "fuse"},
                                   {"subject", arguments.text("subject").value_or(subject)},
                                   {"allow_empty", true}};
-        for (const char* name : {"gallery", "frames", "start", "end", "sequence", "rate"}) enrolling[name] = {};
+        for (const char* name :
+             {"gallery", "frames", "start", "end", "sequence", "rate", "roi", "box", "track", "faces_from", "export"})
+            enrolling[name] = {};
         session.run(session.load_auxiliary("enrol", enrolling));
     }
     return summary_of(session.run(main));

@@ -22,6 +22,11 @@ Command restore_command() {
                     {"end", "N", "the first frame not to read"},
                     {"sequence", "", "read the numbered pictures of a folder as one video"},
                     {"rate", "FPS", "that video's frames a second (default 25)"},
+                    option::roi,
+                    option::box,
+                    option::track,
+                    option::faces_from,
+                    option::export_to,
                     option::model,
                     option::detector,
                     option::precision,
@@ -35,6 +40,9 @@ Command restore_command() {
                      "restore clip.mp4 -o fused.mkv --method fuse --lossless", "restore photos -o restored --resume"},
         .run = [](const Arguments& arguments) {
             if (arguments.has("branches") && !arguments.has("faces")) throw UsageError("--branches needs --faces DIR");
+            if (arguments.has("export") && arguments.text("export") == arguments.text("faces")) {
+                throw UsageError("--export writes the stills too: leave out --faces, or give it another folder");
+            }
             graph::Settings more;
             if (arguments.has("html")) more["stills"] = true;
             return run_and_summarise(arguments, "restore", more);

@@ -1,5 +1,5 @@
 // Cuts each face out on the FFHQ template, with square pixels, at its own resolution rounded up to 128, 256, 512 or
-// 1024 px. A face that stands for a whole frame gets the frame as it is. Past the frame's edge a crop repeats the
+// 1024 px. A face that stands for a whole frame or region gets that as it is. Past the frame's edge a crop repeats the
 // nearest pixel, and `valid` is 0.
 
 #include <fmt/format.h>
@@ -35,7 +35,10 @@ struct Align {
         const cv::Mat image = call.get(frame).image();
 
         if (!is_usable(face)) return call.set(faces, measured);
-        if (is_whole(face)) return give(measured, image, {cv::Matx23d::eye(), image.size()}, call);
+        if (is_whole(face)) {
+            const auto area = face.get<cv::Rect>("box");
+            return give(measured, image, {imaging::shifting(-area.tl()), area.size()}, call);
+        }
         if (eyes_px < min_eye_distance) return leave_alone(measured, eyes_px, call);
 
         const int side = face.get_or("side", crop_side(native_side(landmarks, pixel_aspect)));

@@ -16,6 +16,9 @@ namespace {
 /// The mask, in shares of the crop. It is opaque over brows, cheeks and chin, out to `opaque_radius` of the oval.
 constexpr float oval_x = 0.5F, oval_y = 0.53F, oval_half_width = 0.41F, oval_half_height = 0.47F, opaque_radius = 0.7F;
 
+/// The mask also falls to 0 over this share of the crop at the frame's edge, where a restorer has seen fill.
+constexpr float edge_share = 0.03F;
+
 /// The transform that takes the oval, in the frame, to the unit circle.
 cv::Matx23d to_unit_circle(const Patch& patch) {
     const cv::Matx23d centred = compose(shifting({0.5 - oval_x, 0.5 - oval_y}), resizing(patch.crop.size(), {1, 1}));
@@ -56,13 +59,18 @@ void blend_in(cv::Mat& canvas, const cv::Mat& frame, const Patch& patch) {
     const cv::Mat under = to_float(canvas(area));
     cv::Mat result = restored_area(frame, area, patch, raw);
     const int channels = frame.channels();
+    const auto edge_px = float(patch.whole ? 0 : edge_share * patch.crop.cols / scale_of(patch.transform));
+    const auto inwards = [&](int place, int length) {
+        return ramp(std::min(place, length - 1 - place) + 0.5F, 0, edge_px);
+    };
     for (int y = 0; y < area.height; ++y) {
         const auto* const old_row = under.ptr<float>(y);
         auto* const row = result.ptr<float>(y);
         for (int x = 0; x < area.width; ++x) {
             const cv::Vec2d place = to_circle * cv::Vec3d(area.x + x, area.y + y, 1);
             const float radius = patch.whole ? 0 : std::sqrt(place.dot(place));
-            const float weight = patch.opacity * (1 - ramp(radius, opaque_radius, 1));
+            const float weight = patch.opacity * (1 - ramp(radius, opaque_radius, 1)) *
+                                 inwards(area.x + x, frame.cols) * inwards(area.y + y, frame.rows);
             for (int i = x * channels; i < (x + 1) * channels; ++i)
                 row[i] = old_row[i] + weight * (row[i] - old_row[i]);
         }

@@ -34,6 +34,14 @@ Placement place_face(const Landmarks& landmarks, double pixel_aspect, int side) 
             {side, side}};
 }
 
+cv::Rect2f template_box(int side) { return {0.25F * side, 0.22F * side, 0.5F * side, 0.68F * side}; }
+
+Detection face_in(const cv::Rect2f& box) {
+    const cv::Rect2f from = template_box(largest_side);
+    const cv::Matx23d to_box(box.width / from.width, 0, box.x, 0, box.height / from.height, box.y);
+    return {box, transformed(compose(to_box, shifting(-from.tl())), template_points(Template::ffhq, largest_side)), 1};
+}
+
 double eye_distance(const Landmarks& landmarks, double pixel_aspect) {
     return imaging::eye_distance(transformed(squaring(pixel_aspect), landmarks));
 }

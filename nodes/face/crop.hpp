@@ -2,7 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "nodes/imaging/geometry.hpp"
+#include "nodes/face/detection.hpp"
 
 namespace unshimmer::face {
 
@@ -22,6 +22,12 @@ int crop_side(double side, int previous = 0);
 
 /// A crop on the FFHQ template, with square pixels.
 Placement place_face(const imaging::Landmarks& landmarks, double pixel_aspect, int side);
+
+/// The box of the face in such a crop.
+cv::Rect2f template_box(int side);
+
+/// An upright face that fills a box and looks straight ahead.
+Detection face_in(const cv::Rect2f& box);
 
 /// In frame pixel heights.
 double eye_distance(const imaging::Landmarks& landmarks, double pixel_aspect);

@@ -5,6 +5,7 @@
 
 #include "nodes/face/records.hpp"
 #include "nodes/face/scan.hpp"
+#include "nodes/face/selection.hpp"
 #include "nodes/face/tiles.hpp"
 
 namespace unshimmer::face {
@@ -23,26 +24,30 @@ struct Detect {
                      {1, 16},
                      "search a large frame only this often, and give nothing in between for `follow` to fill in",
                      "frames"};
-    Param<bool> aligned{"aligned", false, "search for nothing: each whole frame stands as one face"};
+    Param<bool> aligned{"aligned", false, "search for nothing: each whole frame, or its `roi`, stands as one face"};
+    Param<std::optional<std::string>> roi{"roi", std::nullopt, "X,Y,WIDTH,HEIGHT of the only region to search"};
     Input frame{"frame", "frame", needs("image")};
     Output faces{"faces", "faces", adds("box", "landmarks", "score", "status", "reason", "opacity")};
 
     void setup(Call&) {
+        region = parse_rectangle("roi", roi);
         if (!aligned) detector.emplace(load_scan(model, network::backend_for(*precision)));
     }
 
     void process(Call& call) const {
         const cv::Mat image = call.get(frame).image();
-        if (!detector) return call.set(faces, Value::list({whole_face(image.size())}));
+        const cv::Rect searched = part_of(image.size(), "roi", region);
+        if (!detector) return call.set(faces, Value::list({whole_face(searched)}));
         if (call.tick() % every != 0 && !is_quick_to_search(image.size())) return;
 
         const double pixel_aspect = pixel_aspect_of(call.get(frame));
-        std::vector<Detection> found = detector->find(image, pixel_aspect);
+        std::vector<Detection> found = detector->find_in(image, searched, pixel_aspect);
         std::erase_if(found, [&](const Detection& face) { return face.score < min_score; });
         call.set(faces, records_of(found, pixel_aspect));
     }
 
     std::optional<Detector> detector;
+    std::optional<cv::Rect> region;
 };
 
 }  // namespace

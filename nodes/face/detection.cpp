@@ -29,6 +29,11 @@ Detection mirrored(const Detection& face, int width) {
     return result;
 }
 
+std::vector<Detection> centred_in(const cv::Rect2f& region, std::vector<Detection> faces) {
+    std::erase_if(faces, [&](const Detection& face) { return !region.contains(imaging::centre_of(face.box)); });
+    return faces;
+}
+
 Coordinates coordinates_of(const Detection& face) {
     Coordinates result(face.score, face.box.x, face.box.y, face.box.width, face.box.height);
     for (int i = 0; i < 5; ++i) {

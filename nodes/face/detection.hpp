@@ -27,6 +27,9 @@ Detection mapped(const cv::Matx23d& transform, const Detection& face);
 /// A face in the mirror image of a picture `width` pixels wide, whose image-left eye is then the other one.
 Detection mirrored(const Detection& face, int width);
 
+/// The faces whose centres are in a region.
+std::vector<Detection> centred_in(const cv::Rect2f& region, std::vector<Detection> faces);
+
 /// A detection as a vector, to be averaged and interpolated.
 using Coordinates = cv::Vec<float, 15>;
 Coordinates coordinates_of(const Detection& face);

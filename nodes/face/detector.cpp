@@ -77,6 +77,14 @@ std::vector<Detection> Detector::find(const cv::Mat& picture, double pixel_aspec
     return confirmed(picture, std::move(candidates), pixel_aspect);
 }
 
+std::vector<Detection> Detector::find_in(const cv::Mat& picture, const cv::Rect& region, double pixel_aspect) const {
+    const cv::Rect seen = pixels_under(region, largest_face_px / 2) & cv::Rect({}, picture.size());
+    std::vector<Detection> faces = find(picture(seen), pixel_aspect);
+    if (region.size() == picture.size()) return faces;
+    for (Detection& face : faces) face = mapped(shifting(seen.tl()), face);
+    return centred_in(region, std::move(faces));
+}
+
 std::vector<Detection> Detector::find_near(const cv::Mat& picture, const std::vector<cv::Rect2f>& boxes,
                                            double pixel_aspect) const {
     std::vector<Detection> candidates;
@@ -107,9 +115,8 @@ std::optional<Detection> Detector::refined(const cv::Mat& picture, const Landmar
     for (Detection& cell : cells) {
         if (centre_of(cell.box).x > side) cell = mirrored(cell, both.cols);
     }
-    const cv::Rect2f template_face(side * 0.25F, side * 0.22F, side * 0.5F, side * 0.68F);
     for (const Detection& face : merged(std::move(cells))) {
-        if (is_same_face(face.box, template_face)) return mapped(inverse(placement.transform), face);
+        if (is_same_face(face.box, template_box(side))) return mapped(inverse(placement.transform), face);
     }
     return {};
 }

@@ -22,6 +22,9 @@ public:
     /// Searches the whole picture. The best face comes first.
     std::vector<Detection> find(const cv::Mat& picture, double pixel_aspect = 1) const;
 
+    /// Searches only for faces whose centres are in a region.
+    std::vector<Detection> find_in(const cv::Mat& picture, const cv::Rect& region, double pixel_aspect = 1) const;
+
     /// Searches only round these boxes, for faces of about their size.
     std::vector<Detection> find_near(const cv::Mat& picture, const std::vector<cv::Rect2f>& boxes,
                                      double pixel_aspect = 1) const;

@@ -7,6 +7,7 @@
 
 #include "nodes/face/records.hpp"
 #include "nodes/face/scan.hpp"
+#include "nodes/face/selection.hpp"
 
 namespace unshimmer::face {
 namespace {
@@ -22,11 +23,13 @@ struct Follow {
     Param<std::string> precision{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
                                  network::precision_help};
     Param<int> every{"every", 4, {1, 16}, "how often `detect` searches", "frames"};
+    Param<std::optional<std::string>> roi{"roi", std::nullopt, "X,Y,WIDTH,HEIGHT of the only region to search"};
     Input frame{"frame", "frame", needs("image")};
     Input found{"faces", "faces", needs("box", "landmarks", "score"), Input::optional};
     Output faces{"faces", "faces"};
 
-    void setup(Call&) { detector.emplace(load_scan(model, network::backend_for(*precision))); }
+    void setup(Call&) {
+        region = parse_rectangle("roi", roi); detector.emplace(load_scan(model, network::backend_for(*precision))); }
 
     Window window() const { return {every - 1, every - 1}; }
 
@@ -46,10 +49,12 @@ struct Follow {
             if (face.score >= least_score && std::ranges::none_of(boxes, is_it)) boxes.push_back(face.box);
         }
         const double pixel_aspect = pixel_aspect_of(call.get(frame));
-        call.set(faces, records_of(detector->find_near(call.get(frame).image(), boxes, pixel_aspect), pixel_aspect));
+        const std::vector<Detection> near = detector->find_near(call.get(frame).image(), boxes, pixel_aspect);
+        call.set(faces, records_of(region ? centred_in(*region, near) : near, pixel_aspect));
     }
 
     std::optional<Detector> detector;
+    std::optional<cv::Rect> region;
 };
 
 }  // namespace

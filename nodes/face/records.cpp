@@ -1,5 +1,6 @@
 #include "nodes/face/records.hpp"
 
+#include "nodes/face/crop.hpp"
 #include "nodes/face/usability.hpp"
 
 namespace unshimmer::face {
@@ -7,6 +8,8 @@ namespace unshimmer::face {
 using namespace imaging;
 
 double pixel_aspect_of(const Frame& frame) { return frame.get_or("pixel_aspect", 1.0); }
+
+std::int64_t index_of(const Frame& frame, std::int64_t tick) { return frame.get_or("index", tick); }
 
 Detection detection_of(const Face& face) {
     return {face.get<cv::Rect2f>("box"), face.get<Landmarks>("landmarks"), face.get<float>("score")};
@@ -35,10 +38,10 @@ Value records_of(const std::vector<Detection>& faces, double pixel_aspect) {
     return records;
 }
 
-Face whole_face(cv::Size frame) {
+Face whole_face(const cv::Rect& area) {
     constexpr int side = 512;
-    const Landmarks landmarks = transformed(resizing({side, side}, frame), template_points(Template::ffhq, side));
-    return record_of({extent_of(frame), landmarks, 1}, 1)
+    const cv::Matx23d to_area = compose(shifting(area.tl()), resizing({side, side}, area.size()));
+    return record_of({area, transformed(to_area, template_points(Template::ffhq, side)), 1}, 1)
         .with({{"status", "ok"}, {"reason", ""}, {"opacity", 1}, {"whole", true}});
 }
 
@@ -47,5 +50,19 @@ bool is_whole(const Face& face) { return face.get_or("whole", false); }
 bool holds_whole_face(const Value& faces) { return faces.size() == 1 && is_whole(faces.at(0)); }
 
 bool is_usable(const Face& face) { return face.get_or<std::string>("status", "ok") == "ok"; }
+
+Face TrackLabels::labelled(const Face& face, int track, bool last, const Frame& frame, Call& call) {
+    const int side = crop_side(native_side(face.get<Landmarks>("landmarks"), pixel_aspect_of(frame)), sides_[track]);
+    sides_[track] = side;
+    if (last) {
+        sides_.erase(track);
+        call.count("tracks");
+    }
+    return face.with({{"track", track},
+                      {"last", last},
+                      {"frame", index_of(frame, call.tick())},
+                      {"time", frame.get_or("time", 0.0)},
+                      {"side", side}});
+}
 
 }  // namespace unshimmer::face

@@ -1,11 +1,8 @@
 // Links a clip's detections into tracks, and steadies them. A track is in every frame from its first to the one that is
-// marked `last`. Detections that join no track are dropped. `side` is the size of crop that suits the face, and changes
-// along a track only when it must.
+// marked `last`. Detections that join no track are dropped.
 
-#include <map>
 #include <unshimmer/plugin.hpp>
 
-#include "nodes/face/crop.hpp"
 #include "nodes/face/records.hpp"
 #include "nodes/face/tracker.hpp"
 
@@ -27,7 +24,7 @@ struct Track {
 
     struct State {
         Tracker tracker;
-        std::map<int, int> sides;  ///< of the open tracks
+        TrackLabels labels;
         int whole_track = 1;
     };
 
@@ -38,14 +35,7 @@ struct Track {
     State open(Call&) const { return {Tracker(settings())}; }
 
     void process(State& state, Call& call) const {
-        const Value own = call.get(frame);
-        const Value index = own.has("index") ? own["index"] : Value(call.tick());
-        std::vector<Face> tracked = holds_whole_face(call.get(found)) ? whole(state, call) : linked(state, call);
-        for (Face& face : tracked) {
-            face = face.with({{"frame", index}, {"time", own.get_or("time", 0.0)}});
-            if (face.get<bool>("last")) call.count("tracks");
-        }
-        call.set(faces, tracked);
+        call.set(faces, holds_whole_face(call.get(found)) ? whole(state, call) : linked(state, call));
     }
 
     /// Whole frames are one track for as long as they keep their size.
@@ -53,7 +43,7 @@ struct Track {
         const Value next = call.get(frame, 1);
         const bool last = next.is_nothing() || next.image().size() != call.get(frame).image().size();
         const int track = last ? state.whole_track++ : state.whole_track;
-        return {call.get(found).at(0).with({{"track", track}, {"last", last}})};
+        return {state.labels.labelled(call.get(found).at(0), track, last, call.get(frame), call)};
     }
 
     std::vector<Face> linked(State& state, Call& call) const {
@@ -61,11 +51,8 @@ struct Track {
         const double pixel_aspect = pixel_aspect_of(call.get(frame));
         std::vector<Face> tracked;
         for (const auto& [face, track, last, fade] : state.tracker.take(call.tick())) {
-            int& side = state.sides[track];
-            side = crop_side(native_side(face.landmarks, pixel_aspect), side);
-            tracked.push_back(
-                record_of(face, pixel_aspect, fade).with({{"track", track}, {"last", last}, {"side", side}}));
-            if (last) state.sides.erase(track);
+            const Face record = record_of(face, pixel_aspect, fade);
+            tracked.push_back(state.labels.labelled(record, track, last, call.get(frame), call));
         }
         return tracked;
     }

@@ -5,6 +5,8 @@
 //   raw           the crop of the track's best frame
 //   uncertainty   the restorer's spread, if it has one, on a fixed scale from black to white
 //   generated-branchK   each of the faces that were averaged, on request
+//
+// A face that `embed` has described gets a .npy file beside its restored and its raw picture.
 
 #include <fmt/format.h>
 
@@ -12,7 +14,9 @@
 #include <opencv2/core.hpp>
 #include <unshimmer/plugin.hpp>
 
+#include "nodes/face/output_folder.hpp"
 #include "nodes/face/records.hpp"
+#include "nodes/files/npy.hpp"
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/media/picture.hpp"
 
@@ -42,31 +46,29 @@ std::map<std::string, fs::path> saved_in(const fs::path& folder) {
     return saved;
 }
 
+std::string npy_of(const Value& embedding) {
+    const std::vector<float> descriptor = embedding.image("descriptor");
+    return files::to_npy(descriptor, {descriptor.size()});
+}
+
 struct WriteFaces {
     static constexpr auto name = "write-faces";
     static constexpr auto help = "Saves each track's restored still beside its raw crop and its uncertainty map.";
 
-    Param<std::string> path{"path", required, "the folder to save in", writes};
+    OutputFolder folder;
     Param<bool> branches{"branches", false, "also save each of the faces that the restorer averaged"};
-    Param<bool> overwrite{"overwrite", false, "replace files that are already there"};
-    Param<bool> resume{"resume", false, "replace the files of clips that an earlier run did not finish"};
-    Input faces{"faces", "faces", needs("crop", "raw", "track")};
-
-    files::Existing existing() const {
-        return overwrite || resume ? files::Existing::replace : files::Existing::refuse;
-    }
-
-    fs::path stem_of(const Value& clip) const { return fs::path(*path) / clip.get<std::string>("name"); }
+    Param<bool> every_frame{"every_frame", false, "the faces are not stills: put each one's frame number in its name"};
+    Input faces{"faces", "faces", needs("crop", "raw", "track", "frame")};
 
     /// How many tracks a clip has is not known yet, so any file of an earlier run on it is in the way.
     std::vector<bool> plan(const std::vector<Value>& clips, Call&) const {
         std::map<fs::path, std::map<std::string, fs::path>> folders;
         for (const Value& clip : clips) {
-            const fs::path stem = stem_of(clip);
-            const auto [folder, is_new] = folders.try_emplace(stem.parent_path());
-            if (is_new) folder->second = saved_in(folder->first);
-            const auto saved = folder->second.find(stem.filename().string());
-            files::check_output(saved == folder->second.end() ? file_of(stem, 1, "raw") : saved->second, existing());
+            const fs::path stem = folder.stem_of(clip);
+            const auto [listed, is_new] = folders.try_emplace(stem.parent_path());
+            if (is_new) listed->second = saved_in(listed->first);
+            const auto saved = listed->second.find(stem.filename().string());
+            files::check_output(saved == listed->second.end() ? fs::path(stem) += track_mark : saved->second, folder.existing());
         }
         return {};
     }
@@ -78,27 +80,35 @@ struct WriteFaces {
     }
 
     void save_all(const Face& face, Call& call) const {
-        const auto save = [&](const std::string& what, const cv::Mat& image) {
-            const int depth = face.get_or("bits", 8) > 8 ? CV_16U : CV_8U;
-            media::Picture picture{imaging::converted(image, CV_MAKETYPE(depth, image.channels()))};
-            if (what.starts_with("generated")) picture.metadata.xmp = generated_xmp;
-            const fs::path file = file_of(stem_of(call.clip()), face.get<int>("track"), what);
-            const auto warn = [&](const std::string& message) { call.warn(message); };
-            files::write_file(file, media::encode_picture(file, picture, {}, warn), existing());
-        };
-        save(face.get_or("generated", false) ? "generated" : "restored", face.image("crop"));
-        save("raw", face.image("raw"));
-        if (face.has("spread")) save("uncertainty", face.image("spread") / imaging::white_spread);
+        const std::string result = face.get_or("generated", false) ? "generated" : "restored";
+        if (!every_frame || face["crop"].handle() != face["raw"].handle()) {
+            save_picture(face, result, face.image("crop"), call);
+        }
+        save_picture(face, "raw", face.image("raw"), call);
+        if (face.has("spread")) save_picture(face, "uncertainty", face.image("spread") / imaging::white_spread, call);
+        if (face.has("embedding")) save(face, result + ".npy", npy_of(face["embedding"]), call);
+        if (face.has("raw_embedding")) save(face, "raw.npy", npy_of(face["raw_embedding"]), call);
         if (!branches) return;
         if (!face.has("branches")) call.warn("the restorer gives no branches, so none are saved");
-        int number = 0;
-        for (const Value& branch : face["branches"].items()) {
-            save(fmt::format("generated-branch{}", ++number), branch.as<cv::Mat>());
+        for (int number = 0; const Value& branch : face["branches"].items()) {
+            save_picture(face, fmt::format("generated-branch{}", ++number), branch.as<cv::Mat>(), call);
         }
     }
 
-    static fs::path file_of(fs::path stem, int track, std::string_view what) {
-        return stem += fmt::format("{}{}-{}.png", track_mark, track, what);
+    void save_picture(const Face& face, const std::string& what, const cv::Mat& image, Call& call) const {
+        const int depth = face.get_or("bits", 8) > 8 ? CV_16U : CV_8U;
+        media::Picture picture{imaging::converted(image, CV_MAKETYPE(depth, image.channels()))};
+        if (what.starts_with("generated")) picture.metadata.xmp = generated_xmp;
+        const auto warn = [&](const std::string& message) { call.warn(message); };
+        save(face, what + ".png", media::encode_picture(what + ".png", picture, {}, warn), call);
+    }
+
+    void save(const Face& face, const std::string& ending, const std::string& bytes, Call& call) const {
+        const std::string moment = every_frame ? fmt::format("-frame{:06}", face.get<std::int64_t>("frame")) : "";
+        const fs::path file = folder.stem_of(call.clip()) +=
+            fmt::format("{}{}{}-{}", track_mark, face.get<int>("track"), moment, ending);
+        files::write_file(file, bytes, folder.existing());
+        call.note("output", file.string());
     }
 };
 

@@ -16,7 +16,7 @@ using testing::HasSubstr;
 
 Frame frame_of(const cv::Mat& image) { return Value::record({{"image", image}}); }
 
-Face found() { return Value::record({{"landmarks", portrait_landmarks()}, {"track", 3}}); }
+Face found() { return Value::record({{"landmarks", portrait_landmarks()}, {"track", 3}, {"frame", 0}}); }
 
 Face aligned(plugins::Harness& align, const Face& face, const cv::Mat& image = portrait()) {
     return align.process({{"frame", frame_of(image)}, {"faces", Value::list({face})}})["faces"].at(0);
@@ -65,7 +65,10 @@ TEST(AlignNode, LeavesATinyFaceAloneAndSaysWhy) {
 TEST(AlignNode, AWholeFrameIsItsOwnCrop) {
     auto align = face_node("align");
     const cv::Mat image = portrait().rowRange(0, 99);
-    EXPECT_EQ(rms(aligned(align, found().with("whole", true), image).image("crop"), to_float(image)), 0);
+    EXPECT_EQ(
+        rms(aligned(align, found().with({{"whole", true}, {"box", cv::Rect(0, 0, 512, 99)}}), image).image("crop"),
+            to_float(image)),
+        0);
 }
 
 TEST(PasteNode, BlendAndOpacityMultiply) {
