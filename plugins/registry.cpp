@@ -2,15 +2,27 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <link.h>
 
 #include <boost/dll/shared_library.hpp>
+#include <fstream>
 
 namespace unshimmer::plugins {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// The dynamic loader maps a library without asking its length, so one that was copied in part would end in SIGBUS.
+bool is_cut_short(const fs::path& file) {
+    ElfW(Ehdr) header{};
+    if (!fs::is_regular_file(file)) return false;
+    std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header);
+    return std::equal(header.e_ident, header.e_ident + SELFMAG, ELFMAG) && header.e_shoff > fs::file_size(file);
+}
+
 const us_plugin& open_plugin(const fs::path& file) {
+    if (is_cut_short(file)) throw std::runtime_error("the file is cut short; build or copy it again");
+
     namespace mode = boost::dll::load_mode;
     constexpr auto entry = "unshimmer_plugin";
     // Values and threads may hold a plugin's code until the process ends.

@@ -68,7 +68,8 @@ TEST(Registry, NamesEachBrokenPluginAndItsCauseAndLoadsTheRest) {
     Registry registry;
     registry.load_folder(test::built_file("test-plugins"));
     EXPECT_NE(registry.find("negate"), nullptr);
-    EXPECT_THAT(registry.faults(), ElementsAre(AllOf(HasSubstr("no_process.so"), HasSubstr("no `process`")),
+    EXPECT_THAT(registry.faults(), ElementsAre(AllOf(HasSubstr("lost_library.so"), HasSubstr("liblost.so")),
+                                               AllOf(HasSubstr("no_process.so"), HasSubstr("no `process`")),
                                                AllOf(HasSubstr("other_version.so"), HasSubstr("version 99")),
                                                AllOf(HasSubstr("unresolved.so"), HasSubstr("missing_function"))));
 }
@@ -77,6 +78,12 @@ TEST(Registry, NamesAFileThatIsNoLibrary) {
     const test::TemporaryFolder folder;
     const auto file = folder.write("notes.so", "not a library");
     EXPECT_THAT(error_of([&] { Registry().load(file); }), AllOf(HasSubstr("notes.so"), HasSubstr("too short")));
+}
+
+TEST(Registry, NamesALibraryThatWasCopiedInPart) {
+    const test::TemporaryFolder folder;
+    const auto file = folder.write("half.so", test::read_file(plugin("example")).substr(0, 5000));
+    EXPECT_THAT(error_of([&] { Registry().load(file); }), AllOf(HasSubstr("half.so"), HasSubstr("cut short")));
 }
 
 TEST(Registry, KeepsTheFirstOfTwoNodesWithOneNameAndSaysSo) {
