@@ -144,10 +144,16 @@ private:
 
 }  // namespace
 
+Graph check_graph(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options, Faults& faults) {
+    Expansion expansion = expand(file, registry, options, faults);
+    return Checker(std::move(expansion.drafts), registry, faults).check(file.place, expansion.needs_source);
+}
+
 Graph load_graph(const std::filesystem::path& file, const plugins::Registry& registry, const LoadOptions& options) {
     Faults faults;
-    Expansion expansion = expand(file, registry, options, faults);
-    return Checker(std::move(expansion.drafts), registry, faults).check({file.string(), ""}, expansion.needs_source);
+    const auto read = read_graph_file(file, faults);
+    if (!read) faults.throw_if_any();
+    return check_graph(read.value(), registry, options, faults);
 }
 
 }  // namespace unshimmer::graph

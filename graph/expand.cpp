@@ -42,23 +42,21 @@ public:
     Expander(const plugins::Registry& registry, const LoadOptions& options, Faults& faults)
         : registry_(registry), options_(options), faults_(faults), settings_(options.settings), wiring_(faults) {}
 
-    Expansion expand(const fs::path& path) {
-        const auto file = read_graph_file(path, faults_);
-        if (!file) return {};
+    Expansion expand(const GraphFile& file) {
         // On its own, a graph that is meant to be included can be checked, but not run.
-        if (!file->inputs.empty() && !options_.allow_unset) {
-            faults_.add(file->place / "inputs", "a graph with inputs can only be included by another");
+        if (!file.inputs.empty() && !options_.allow_unset) {
+            faults_.add(file.place / "inputs", "a graph with inputs can only be included by another");
         }
-        for (const std::string& input : file->inputs) wiring_.add_faulty(input);
-        add_nodes(*file, path, "", {});
+        for (const std::string& input : file.inputs) wiring_.add_faulty(input);
+        add_nodes(file, file.place.file, "", {});
 
         for (const auto& [draft, port, reference] : joins_) {
             drafts_[draft].node.inputs[port] = wiring_.follow(reference);
         }
-        for (const Link& output : file->outputs)
-            wiring_.follow({"", output.target, file->place / "outputs" / output.name});
-        if (all_seen_) settings_.report_unused(options_.may_be_unused, file->place, faults_);
-        return {std::move(drafts_), all_seen_ && file->inputs.empty()};
+        for (const Link& output : file.outputs)
+            wiring_.follow({"", output.target, file.place / "outputs" / output.name});
+        if (all_seen_) settings_.report_unused(options_.may_be_unused, file.place, faults_);
+        return {std::move(drafts_), all_seen_ && file.inputs.empty()};
     }
 
 private:
@@ -242,7 +240,7 @@ private:
 
 }  // namespace
 
-Expansion expand(const fs::path& file, const plugins::Registry& registry, const LoadOptions& options, Faults& faults) {
+Expansion expand(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options, Faults& faults) {
     return Expander(registry, options, faults).expand(file);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/faults.hpp"
+#include "graph/file.hpp"
 #include "graph/graph.hpp"
 
 namespace unshimmer::graph {
@@ -16,8 +16,11 @@ struct Expansion {
     bool needs_source = false;  ///< it is a whole graph, and not one that is to be included
 };
 
-/// Reads a graph file and those that it includes, and lays their nodes flat. Nodes of unknown types are left out.
-Expansion expand(const std::filesystem::path& file, const plugins::Registry& registry, const LoadOptions& options,
+/// Lays flat the nodes of a graph file and of those that it includes. Nodes of unknown types are left out.
+Expansion expand(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options,
                  Faults& faults);
+
+/// As `load_graph`, for a file that has been read, with the faults that were found in reading it.
+Graph check_graph(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options, Faults& faults);
 
 }  // namespace unshimmer::graph

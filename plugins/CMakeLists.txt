@@ -1,8 +1,9 @@
 # All that a plugin needs: the C ABI and its header-only C++ wrapper.
 add_library(unshimmer_sdk INTERFACE)
 add_library(unshimmer::sdk ALIAS unshimmer_sdk)
-target_include_directories(unshimmer_sdk INTERFACE include)
+target_include_directories(unshimmer_sdk INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(unshimmer_sdk INTERFACE cxx_std_20)
+set_target_properties(unshimmer_sdk PROPERTIES EXPORT_NAME sdk)
 
 # The host's side of the boundary.
 unshimmer_add_library(plugins

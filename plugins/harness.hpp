@@ -11,7 +11,7 @@ namespace unshimmer::plugins {
 ///
 ///     Harness sharpen("example.so", "sharpen", {{"amount", 2.0}});
 ///     const Value faces = sharpen.process({{"faces", Value::list({face})}})["faces"];
-class Harness {
+class US_EXPORT Harness {
 public:
     Harness(const std::filesystem::path& plugin, const std::string& node, std::initializer_list<Field> params = {},
             std::uint64_t seed = 0);
