@@ -1,6 +1,7 @@
 # Each target first creates .env/, which holds the compiler and every library.
 
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 BIN := $(CURDIR)/.env/bin
 CMAKE := "$(BIN)/cmake"
@@ -10,11 +11,15 @@ ENVIRONMENT := .env/.complete
 # $(call build,PRESET,TARGETS)
 build = $(CMAKE) --preset $(1) --log-level=warning && $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
 
-.PHONY: all demo test tsan benchmarks lint format reference clean
+.PHONY: all install demo test tsan benchmarks lint format reference clean
 .NOTPARALLEL:
 
 all: $(ENVIRONMENT)
 	$(call build,release,product)
+
+# Some shells leave the tilde in PREFIX=~/DIR alone.
+install: all
+	$(CMAKE) --install build/release --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 demo: $(ENVIRONMENT)
 	$(call build,release,demo_parts)

@@ -16,17 +16,6 @@ namespace po = boost::program_options;
 
 constexpr unsigned help_width = 110;
 
-std::vector<Option> options_of(const Command& command) {
-    std::vector<Option> options = command.options;
-    if (command.runs_graph) {
-        if (std::ranges::count(options, option::overwrite.name, &Option::name) == 0)
-            options.push_back(option::overwrite);
-        options.insert(options.end(), option::of_session.begin(), option::of_session.end());
-    }
-    options.push_back(option::help);
-    return options;
-}
-
 po::options_description describe(const std::vector<Option>& options) {
     po::options_description description("Options", help_width);
     for (const Option& option : options) {
@@ -112,15 +101,31 @@ std::optional<long> Arguments::integer(const std::string& name, long min, long m
     return checked_number(*this, name, plugins::ParamType::integer, range).as<std::optional<long>>();
 }
 
+std::vector<Option> options_of(const Command& command) {
+    std::vector<Option> options = command.options;
+    if (command.runs_graph) {
+        if (std::ranges::count(options, option::overwrite.name, &Option::name) == 0)
+            options.push_back(option::overwrite);
+        options.insert(options.end(), option::of_session.begin(), option::of_session.end());
+    }
+    options.push_back(option::help);
+    return options;
+}
+
+std::string usage_of(const Command& command) {
+    std::string usage = "unshimmer " + command.name;
+    for (const Option& operand : command.operands) {
+        usage += operand.required ? " " + operand.value : " [" + operand.value + "]";
+    }
+    for (const Option& option : command.options) {
+        if (option.required) usage += fmt::format(" --{} {}", option.long_name(), option.value);
+    }
+    return usage + " [OPTIONS]";
+}
+
 std::string help_for(const Command& command) {
     std::ostringstream help;
-    help << command.summary << "\n\nUsage: unshimmer " << command.name;
-    for (const Option& operand : command.operands)
-        help << (operand.required ? " " + operand.value : " [" + operand.value + "]");
-    for (const Option& option : command.options) {
-        if (option.required) help << " --" << option.long_name() << ' ' << option.value;
-    }
-    help << " [OPTIONS]\n";
+    help << command.summary << "\n\nUsage: " << usage_of(command) << '\n';
     for (const Option& operand : command.operands) help << fmt::format("  {:<12}{}\n", operand.value, operand.help);
     help << '\n' << describe(options_of(command)) << "\nExamples:\n";
     for (const std::string& example : command.examples) help << "  unshimmer " << example << '\n';

@@ -71,6 +71,12 @@ private:
     std::map<std::string, std::vector<std::string>> given_;
 };
 
+/// Its own options, and those that it shares with other commands.
+std::vector<Option> options_of(const Command& command);
+
+/// As in "unshimmer enrol INPUT --output FILE [OPTIONS]".
+std::string usage_of(const Command& command);
+
 std::string help_for(const Command& command);
 
 }  // namespace unshimmer::cli

@@ -8,16 +8,17 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/manual.hpp"
 #include "cli/session.hpp"
 #include "graph/faults.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
+constexpr auto summary = "restores and recognises faces filmed through atmospheric turbulence";
+
 std::string overview(const std::vector<Command>& commands) {
-    std::string text =
-        "unshimmer restores and recognises faces filmed through atmospheric turbulence.\n\n"
-        "Usage: unshimmer COMMAND [ARGUMENTS]\n\n";
+    std::string text = fmt::format("unshimmer {}.\n\nUsage: unshimmer COMMAND [ARGUMENTS]\n\n", summary);
     for (const Command& command : commands) text += fmt::format("  {:<10}{}\n", command.name, command.summary);
     return text + "\n`unshimmer COMMAND --help` gives a command's options and examples.\n";
 }
@@ -44,6 +45,8 @@ int run(std::vector<std::string> words) {
         return wrong_command;
     }
     if (words[0] == "--version") return show("unshimmer " UNSHIMMER_VERSION "\n");
+    if (words[0] == "--man-page") return show(man_page(summary, commands));
+    if (words[0] == "--bash-completion") return show(bash_completion(commands));
     if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
         if (words.size() == 1) return show(overview(commands));
         words = {words[1], "--help"};

@@ -20,6 +20,7 @@ function(unshimmer_add_plugin name)
     set_target_properties(${name}_plugin PROPERTIES
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${UNSHIMMER_PLUGIN_DIR})
     add_dependencies(product ${name}_plugin)
+    set_property(GLOBAL APPEND PROPERTY UNSHIMMER_PLUGINS ${name}_plugin)
 endfunction()
 
 # A GoogleTest program, NAME_test. NEEDS names the plugins and programs that it loads or runs.
