@@ -5,3 +5,4 @@ unshimmer_add_test_plugin(frail frail_plugin.cpp)
 set_target_properties(frail_test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins/frail)
 unshimmer_add_test(faces_cli SOURCES awkward_faces_test.cpp choosing_faces_test.cpp faces_support.cpp
     LIBRARIES unshimmer::picture unshimmer::test_portrait NEEDS product frail_test_plugin)
+target_compile_definitions(faces_cli_test PRIVATE PYTHON="${OpenCV_INSTALL_PATH}/bin/python3")  # ONNX brings it, and NumPy

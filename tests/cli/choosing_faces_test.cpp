@@ -1,6 +1,10 @@
 // --roi, --box, --track, --export and --faces-from.
 
-#include "nodes/imaging/pixels.hpp"
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "nodes/media/picture.hpp"
 #include "tests/cli/faces_support.hpp"
 
 namespace unshimmer::test {
@@ -116,6 +120,19 @@ TEST_F(ChoosingFaces, AChoiceAppliesToTheProbeAndNotToTheReference) {
     EXPECT_THAT(answer.out, AllOf(testing::StartsWith("match"), testing::Not(HasSubstr("track 2"))));
     EXPECT_TRUE(exists(folder / "export/in.y4m-track1-restored.npy"));
     EXPECT_FALSE(exists(folder / "export/portrait.png-tracks.csv"));
+}
+
+TEST_F(ChoosingFaces, ThePythonSampleRestoresOnlyTheLikelierPerson) {
+    const cv::Mat picture = scene({320, 160}, {{head(160, 3), {0, 0}}, {head(160, 1), {160, 0}}});
+    media::save_picture(folder / "in.png", picture, files::Existing::refuse);
+    const std::string command =
+        fmt::format("UNSHIMMER='{}' '{}' '{}' '{}' '{}' '{}'", built_file("bin/unshimmer").string(), PYTHON,
+                    source_file("samples/python/restore_one_person.py").string(), (folder / "in.png").string(),
+                    source_file("share/demo/portrait.png").string(), (folder / "out.png").string());
+    ASSERT_EQ(std::system(command.c_str()), 0);
+    const cv::Mat result = media::load_rgb(folder / "out.png");
+    EXPECT_EQ(changed_pixels(result.colRange(0, 160), picture.colRange(0, 160)), 0);
+    EXPECT_GT(changed_pixels(result, picture), 0);
 }
 
 }  // namespace
