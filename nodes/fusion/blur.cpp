@@ -10,7 +10,7 @@ namespace {
 constexpr double scene_slope = 2.8;
 constexpr double scene_knee = 1.4;
 constexpr double usual_falloff = 3;
-constexpr double falloff_weight = 3;
+constexpr double falloff_weight = 10;
 constexpr double shoulder = 2;
 constexpr double least_knee = 2;
 

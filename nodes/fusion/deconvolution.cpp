@@ -22,11 +22,11 @@ constexpr double noise_frequency = 0.45;
 
 /// Sharp pictures seem to pass more than `sharp` at this frequency. From there down to `blurred`, the filter fades in.
 constexpr double test_frequency = 0.15;
-constexpr double sharp = 0.45;
-constexpr double blurred = 0.3;
+constexpr double sharp = 0.72;
+constexpr double blurred = 0.5;
 
 /// Errors that all frames share, such as a codec's, cancel in the sample of the noise, which so understates them.
-constexpr double luma_caution = 3;
+constexpr double luma_caution = 4.5;
 constexpr double chroma_caution = 10;
 constexpr double floor_share = 0.3;
 

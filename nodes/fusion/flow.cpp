@@ -1,6 +1,7 @@
 #include "nodes/fusion/flow.hpp"
 
 #include <algorithm>
+#include <array>
 #include <opencv2/imgproc.hpp>
 
 namespace unshimmer::fusion {
@@ -8,7 +9,7 @@ namespace {
 
 constexpr int cell_px = 4;
 constexpr double window_cells = 1.25;
-constexpr double smoothing_cells = 0.5;
+constexpr double trend_cells = 1;
 
 /// Added to each cell's structure tensor, as a share of the picture's mean: flat parts follow their surroundings.
 constexpr double damping = 0.1;
@@ -20,7 +21,21 @@ cv::Mat smoothed(const cv::Mat& cells, double sigma) {
     return result;
 }
 
+/// A symmetric tensor, as xx, xy and yy, times a vector.
+cv::Vec2f times(const cv::Vec3f& tensor, const cv::Vec2f& v) {
+    return {tensor[0] * v[0] + tensor[1] * v[1], tensor[1] * v[0] + tensor[2] * v[1]};
+}
+
 }  // namespace
+
+cv::Mat gradient_of(const cv::Mat& picture) {
+    std::array<cv::Mat, 2> slopes;
+    cv::Sobel(picture, slopes[0], CV_32F, 1, 0, 1, 0.5);
+    cv::Sobel(picture, slopes[1], CV_32F, 0, 1, 1, 0.5);
+    cv::Mat gradient;
+    cv::merge(slopes.data(), slopes.size(), gradient);
+    return gradient;
+}
 
 cv::Size cells_of(cv::Size size) {
     return {(size.width + cell_px - 1) / cell_px, (size.height + cell_px - 1) / cell_px};
@@ -74,21 +89,16 @@ cv::Mat inverted(const cv::Mat& flow) {
     return inverse;
 }
 
-FlowSolver::FlowSolver(cv::Mat reference) : reference_(std::move(reference)) {
-    cv::Mat1f dx;
-    cv::Mat1f dy;
-    cv::Sobel(reference_, dx, CV_32F, 1, 0, 1, 0.5);
-    cv::Sobel(reference_, dy, CV_32F, 0, 1, 1, 0.5);
-    cv::merge(std::vector<cv::Mat>{dx, dy}, gradient_);
-
-    cv::Mat products;
-    cv::merge(std::vector<cv::Mat>{dx.mul(dx), dx.mul(dy), dy.mul(dy)}, products);
-    inverse_ = pooled(products, window_cells);
-    const cv::Scalar mean = cv::mean(inverse_);
+FlowSolver::FlowSolver(cv::Mat reference) : reference_(std::move(reference)), gradient_(gradient_of(reference_)) {
+    cv::Mat3f products(reference_.size());
+    std::transform(gradient_[0], gradient_[0] + gradient_.total(), products[0],
+                   [](cv::Vec2f g) { return cv::Vec3f(g[0] * g[0], g[0] * g[1], g[1] * g[1]); });
+    tensors_ = pooled(products, 0);
+    const cv::Scalar mean = cv::mean(tensors_);
     const float floor = damping * (mean[0] + mean[2]) / 2 + 1e-10;
-    for (cv::Vec3f& tensor : inverse_) {
-        const float xx = tensor[0] + floor;
-        const float yy = tensor[2] + floor;
+    inverses_ = smoothed(tensors_, window_cells);
+    for (cv::Vec3f& tensor : inverses_) {
+        const float xx = tensor[0] + floor, yy = tensor[2] + floor;
         tensor = cv::Vec3f(yy, -tensor[1], xx) / (xx * yy - tensor[1] * tensor[1]);
     }
 }
@@ -98,20 +108,22 @@ cv::Mat FlowSolver::improved(const cv::Mat& picture, const cv::Mat& flow) const 
 
     const cv::Mat1f seen = moved_like(reference_, picture, flow);
     cv::Mat2f pull(seen.size());
-    for (int y = 0; y < seen.rows; ++y) {
-        for (int x = 0; x < seen.cols; ++x) pull[y][x] = gradient_[y][x] * (reference_[y][x] - seen[y][x]);
+    for (int i = 0; i < seen.size().area(); ++i) pull[0][i] = gradient_[0][i] * (reference_[0][i] - seen[0][i]);
+
+    // Each cell votes for where it would go, as firmly as it has edges. Only the votes' departure from the smooth
+    // trend is averaged, so that a stretch or a turn is followed without bias, and noise cannot build up over steps.
+    const cv::Vec2f to_px(seen.cols, seen.rows);
+    cv::Mat2f result = smoothed(flow, trend_cells);
+    const cv::Mat2f rough = flow - result;
+    cv::Mat2f votes = pooled(pull, 0);
+    for (int i = 0; i < votes.size().area(); ++i) votes[0][i] += times(tensors_[0][i], rough[0][i].mul(to_px));
+    votes = smoothed(votes, window_cells);
+    for (int i = 0; i < votes.size().area(); ++i) {
+        const cv::Vec2f step = times(inverses_[0][i], votes[0][i]);
+        for (int axis = 0; axis < 2; ++axis)
+            result[0][i][axis] += std::clamp(step[axis], -longest_step_px, longest_step_px) / to_px[axis];
     }
-    cv::Mat2f steps = pooled(pull, window_cells);
-    for (int y = 0; y < steps.rows; ++y) {
-        for (int x = 0; x < steps.cols; ++x) {
-            const cv::Vec3f inverse = inverse_[y][x];
-            const cv::Vec2f sum = steps[y][x];
-            steps[y][x] = {
-                std::clamp(inverse[0] * sum[0] + inverse[1] * sum[1], -longest_step_px, longest_step_px) / seen.cols,
-                std::clamp(inverse[1] * sum[0] + inverse[2] * sum[1], -longest_step_px, longest_step_px) / seen.rows};
-        }
-    }
-    return smoothed(flow + steps, smoothing_cells);
+    return result;
 }
 
 }  // namespace unshimmer::fusion

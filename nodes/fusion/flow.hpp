@@ -6,6 +6,9 @@
 /// fractions of the picture's width and height, so one flow serves every resolution.
 namespace unshimmer::fusion {
 
+/// CV_32FC2, from a CV_32FC1 picture.
+cv::Mat gradient_of(const cv::Mat& picture);
+
 /// The cells of a picture, each of about 4 x 4 pixels.
 cv::Size cells_of(cv::Size size);
 
@@ -43,7 +46,8 @@ public:
 private:
     cv::Mat1f reference_;
     cv::Mat2f gradient_;
-    cv::Mat3f inverse_;  ///< xx, xy and yy of each cell's inverted structure tensor
+    cv::Mat3f tensors_;   ///< xx, xy and yy of each cell's structure tensor
+    cv::Mat3f inverses_;  ///< of their damped means round each cell
 };
 
 }  // namespace unshimmer::fusion

@@ -27,11 +27,9 @@ cv::Mat detail_of(const cv::Mat& picture) {
 
 /// What blur and misregistration act on round each cell: the squared gradient, with a floor that stands for noise.
 cv::Mat contrast_of(const cv::Mat& picture) {
-    cv::Mat dx;
-    cv::Mat dy;
-    cv::Sobel(picture, dx, CV_32F, 1, 0, 1, 0.5);
-    cv::Sobel(picture, dy, CV_32F, 0, 1, 1, 0.5);
-    const cv::Mat contrast = pooled(dx.mul(dx) + dy.mul(dy), 1);
+    const cv::Mat gradient = gradient_of(picture);
+    cv::Mat contrast;
+    cv::transform(pooled(gradient.mul(gradient), 1), contrast, cv::Matx12f(1, 1));
     return contrast + (contrast_floor * cv::mean(contrast)[0] + 1e-9);
 }
 
