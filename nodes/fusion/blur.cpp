@@ -7,19 +7,21 @@
 namespace unshimmer::fusion {
 namespace {
 
-constexpr double scene_slope = 2.8;
-constexpr double scene_knee = 1.4;
+/// A sharp picture's power falls as the frequency to these powers, from about `subject_knee` rings on.
+constexpr double face_slope = 2.8;
+constexpr double scene_slope = 2.3;
+constexpr double subject_knee = 1.4;
+
+/// The fit is drawn towards the falloff that turbulence usually leaves, by this weight against the rings'.
 constexpr double usual_falloff = 3;
 constexpr double falloff_weight = 10;
-constexpr double shoulder = 2;
-constexpr double least_knee = 2;
 
-/// One ring's evidence: the logarithm of its power, less noise, over that of a sharp scene.
+/// One ring's evidence: the logarithm of its power, less noise, over that of a sharp subject.
 struct Sample {
     double ring, excess, weight;
 };
 
-std::vector<Sample> samples_of(const Rings& power, const Rings& noise, int end) {
+std::vector<Sample> samples_of(const Rings& power, const Rings& noise, int end, Subject subject) {
     constexpr int first = 2;  // below this lies only the lighting
     std::vector<Sample> samples;
     for (int ring = first, step = 1; ring < end; ring += step, step = 1 + ring / 16) {
@@ -27,20 +29,22 @@ std::vector<Sample> samples_of(const Rings& power, const Rings& noise, int end) 
         const double signal = power[ring] - noise[ring];
         // Each octave counts alike, but for the lowest, which hold few frequencies, and those that are mostly noise.
         const double weight = 8.0 * step * ring / ((ring + 4) * (ring + 6)) * std::pow(signal / power[ring], 4);
-        samples.push_back({double(ring), std::log(signal / Blur{.contrast = 1}.scene_power(ring)), weight});
+        samples.push_back({double(ring), std::log(signal / Blur{subject, 1}.sharp_power(ring)), weight});
     }
     return samples;
 }
 
 }  // namespace
 
-double Blur::transfer(double ring) const { return std::pow(1 + std::pow(ring / knee, shoulder), -falloff / shoulder); }
+double Blur::transfer(double ring) const { return std::pow(1 + ring * ring / (knee * knee), -falloff / 2); }
 
-double Blur::scene_power(double ring) const { return contrast * std::pow(std::hypot(ring, scene_knee), -scene_slope); }
+double Blur::sharp_power(double ring) const {
+    return contrast * std::pow(std::hypot(ring, subject_knee), subject == Subject::face ? -face_slope : -scene_slope);
+}
 
-Blur fit_blur(const Rings& power, const Rings& noise, int end) {
-    constexpr double knee_step = 1.02;
-    const std::vector<Sample> samples = samples_of(power, noise, end);
+Blur fit_blur(const Rings& power, const Rings& noise, int end, Subject subject) {
+    constexpr double least_knee = 2, knee_step = 1.02;
+    const std::vector<Sample> samples = samples_of(power, noise, end, subject);
     Blur best;
     if (samples.size() < 3) return best;
 
@@ -62,7 +66,7 @@ Blur fit_blur(const Rings& power, const Rings& noise, int end) {
         cost -= solution.dot(target);
         if (cost >= least_cost || solution[1] < 0) continue;
         least_cost = cost;
-        best = {std::exp(solution[0]), unit.knee, solution[1]};
+        best = {subject, std::exp(solution[0]), unit.knee, solution[1]};
     }
     return best;
 }

@@ -12,30 +12,32 @@ namespace unshimmer::fusion {
 namespace {
 
 /// What one still takes, unless the user says how many frames.
-constexpr std::size_t most_frames = 64, least_frames = 8, most_pixels = 1U << 23U;
+constexpr std::size_t most_frames = 64, least_frames = 16, most_pixels = 1U << 22U;
 
-/// Gathers faces in the order of filming, and fuses them round one.
+bool is_generated(const Face& face) { return face.get_or("generated", false); }
+
+/// Gathers exposures in the order of filming, and fuses them round one.
 class Burst {
 public:
-    void add(const Face& face, Exposure exposure, bool is_anchor) {
-        if (is_anchor) anchor_ = exposures_.size(), face_ = face;
+    void add(Exposure exposure, bool generated, bool is_anchor) {
+        if (is_anchor) anchor_ = exposures_.size();
         exposures_.push_back(std::move(exposure));
-        generated_ = generated_ || face.get_or("generated", false);
+        generated_ = generated_ || generated;
     }
 
-    Face fused(Effort effort) const {
+    /// `face` is the anchor's.
+    Face fused(const Face& face, Effort effort) const {
         const Fused result = exposures_.size() > 1 ? fuse(exposures_, anchor_, effort) : Fused{};
-        if (result.used < 2) return face_.with("fused", 1);
-        return face_.with({{"crop", imaging::to_srgb(result.light)},
-                           {"noise", result.noise},
-                           {"fused", result.used},
-                           {"generated", generated_}});
+        if (result.used < 2) return face.with("fused", 1);
+        return face.with({{"crop", imaging::to_srgb(result.light)},
+                          {"noise", result.noise},
+                          {"fused", result.used},
+                          {"generated", generated_}});
     }
 
 private:
     std::vector<Exposure> exposures_;
     std::size_t anchor_ = 0;
-    Face face_;
     bool generated_ = false;
 };
 
@@ -65,24 +67,26 @@ Shot shot_of(const Face& face) {
 
 void SlidingBurst::add(std::int64_t tick, const Face& face) {
     const Shot shot = shot_of(face);
-    const bool repeated = !members_.empty() && repeats(shot, shot_of(members_.back().face));
-    members_.push_back({tick, repeated ? members_.back().picture : tick, face, {shot, Effort::video}});
+    const bool repeated = !members_.empty() && repeats(shot, latest_);
+    members_.push_back({tick, repeated ? members_.back().picture : tick, is_generated(face), {shot, Effort::video}});
+    latest_ = shot;
 }
 
 void SlidingBurst::forget_before(std::int64_t tick) {
     while (!members_.empty() && members_.front().tick < tick) members_.pop_front();
 }
 
-Face SlidingBurst::fused(std::int64_t tick) const {
+Face SlidingBurst::fused(std::int64_t tick, const Face& face) const {
     const auto anchor = std::ranges::find(members_, tick, &Member::tick);
     Burst burst;
     std::int64_t previous = -1;
     for (const Member& member : members_) {
         const bool is_new = member.picture != std::exchange(previous, member.picture);
         const bool is_anchor = member.tick == tick;
-        if (member.picture == anchor->picture ? is_anchor : is_new) burst.add(member.face, member.exposure, is_anchor);
+        if (member.picture == anchor->picture ? is_anchor : is_new)
+            burst.add(member.exposure, member.generated, is_anchor);
     }
-    return burst.fused(Effort::video);
+    return burst.fused(face, Effort::video);
 }
 
 void BestBurst::add(const Face& face) {
@@ -119,9 +123,10 @@ Face BestBurst::best() const {
     if (usable_ == 1) return last_usable_;
     const Member& anchor = *std::ranges::max_element(members_, {}, &Member::merit);
     Burst burst;
-    for (const Member& member : members_)
-        burst.add(member.face, {shot_of(member.face), Effort::still}, &member == &anchor);
-    return burst.fused(Effort::still);
+    for (const Member& member : members_) {
+        burst.add({shot_of(member.face), Effort::still}, is_generated(member.face), &member == &anchor);
+    }
+    return burst.fused(anchor.face, Effort::still);
 }
 
 Face BestBurst::still() const {

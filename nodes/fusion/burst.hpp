@@ -19,17 +19,18 @@ public:
     void add(std::int64_t tick, const Face& face);
     void forget_before(std::int64_t tick);
 
-    /// The face of that tick, fused with all the others.
-    Face fused(std::int64_t tick) const;
+    /// The face that was added for a tick, fused with all the others.
+    Face fused(std::int64_t tick, const Face& face) const;
 
 private:
     struct Member {
         std::int64_t tick;
         std::int64_t picture;  ///< the same for frames that repeat one another
-        Face face;
+        bool generated;
         Exposure exposure;
     };
     std::deque<Member> members_;
+    Shot latest_;
 };
 
 /// The best faces of a whole track, however long it is.

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
-#include "nodes/fusion/blur.hpp"
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
 
@@ -20,13 +19,13 @@ constexpr double oversampling = 1.25;
 /// Frequencies are in cycles for each of the frame's pixels. From this one on, a blurred picture holds only noise.
 constexpr double noise_frequency = 0.45;
 
-/// Sharp pictures seem to pass more than `sharp` at this frequency. From there down to `blurred`, the filter fades in.
+/// Sharp pictures seem to pass more than the first share at this frequency. Down to the second, the filter fades in.
 constexpr double test_frequency = 0.15;
-constexpr double sharp = 0.72;
-constexpr double blurred = 0.5;
+constexpr double sharp_transfer = 0.72;
+constexpr double blurred_transfer = 0.5;
 
 /// Errors that all frames share, such as a codec's, cancel in the sample of the noise, which so understates them.
-constexpr double luma_caution = 4.5;
+constexpr double luma_caution = 5;
 constexpr double chroma_caution = 10;
 constexpr double floor_share = 0.3;
 
@@ -54,7 +53,7 @@ Rings gains_for(const Blur& blur, const Rings& noise, double amount, double caut
     Rings gains(noise.size());
     for (int ring = 0; ring < std::ssize(gains); ++ring) {
         const double transfer = std::pow(blur.transfer(ring), amount);
-        const double doubt = caution * noise[ring] / blur.scene_power(ring) + 1 / (4 * most_gain * most_gain);
+        const double doubt = caution * noise[ring] / blur.sharp_power(ring) + 1 / (4 * most_gain * most_gain);
         gains[ring] = transfer * (1 + doubt) / (transfer * transfer + doubt);
     }
     return gains;
@@ -85,7 +84,7 @@ cv::Mat filtered(const cv::Mat3f& light, const CosineFilter& for_luma, const Cos
 
 }  // namespace
 
-cv::Mat deconvolve(const cv::Mat& crop, const cv::Mat& noise, double native_share, double amount) {
+cv::Mat deconvolve(const cv::Mat& crop, const cv::Mat& noise, double native_share, Subject subject, double amount) {
     const double native_side = std::min(crop.cols, crop.rows) * native_share;
     if (native_side < least_side) return crop;
 
@@ -95,9 +94,9 @@ cv::Mat deconvolve(const cv::Mat& crop, const cv::Mat& noise, double native_shar
     const Rings power = power_of(imaging::luma(light));
     const int end = cvFloor(noise_frequency * native_side);
     const Rings error = noise_power(noise.empty() ? noise : imaging::resample(noise, size), power, end);
-    const Blur blur = fit_blur(power, error, end);
+    const Blur blur = fit_blur(power, error, end, subject);
 
-    amount *= 1 - imaging::ramp(blur.transfer(test_frequency * native_side), blurred, sharp);
+    amount *= 1 - imaging::ramp(blur.transfer(test_frequency * native_side), blurred_transfer, sharp_transfer);
     if (amount == 0) return crop;
     const auto filter = [&](double caution) {
         return CosineFilter(size,

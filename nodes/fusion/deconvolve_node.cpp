@@ -14,13 +14,16 @@ struct Deconvolve {
     static constexpr auto help = "Estimates each crop's blur, and undoes it with a linear filter.";
 
     Param<double> amount{"amount", 1.0, {0, 2}, "how much of the estimated blur to undo"};
+    Param<std::string> subject{"subject", "face", one_of("face", "scene"),
+                               "what the crops show: a sharp scene has more fine detail than a sharp face"};
     Param<bool> fused_only{"fused_only", false, "leave alone what `fuse` had only one frame of, such as a picture"};
     EachFace faces{needs("crop")};
 
     Face process(const Face& face) const {
         if (fused_only && !face.has("fused")) return face;
         const Shot shot = shot_of(face);
-        const cv::Mat crop = deconvolve(shot.crop, face.get_or("noise", cv::Mat()), shot.native_share(), amount);
+        const Subject kind = *subject == "face" ? Subject::face : Subject::scene;
+        const cv::Mat crop = deconvolve(shot.crop, face.get_or("noise", cv::Mat()), shot.native_share(), kind, amount);
         return face.with({{"crop", crop}, {"noise", {}}});
     }
 };

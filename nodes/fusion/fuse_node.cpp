@@ -39,16 +39,16 @@ struct Fuse {
         std::int64_t ticks_read = 0;
     };
 
-    Window window() const {
-        const int length = for_video ? frames->value_or(usual_window) : 1;
-        return {length / 2, (length - 1) / 2};
-    }
+    int window_length() const { return for_video ? frames->value_or(usual_window) : 1; }
+
+    /// The past is in the state, in a smaller form.
+    Window window() const { return {0, window_length() / 2}; }
 
     State open(Call&) const { return {}; }
 
     void process(State& state, Call& call) const {
-        const bool alone = call.past() + call.future() == 0;
-        call.set(faces, alone ? call.get(found) : fused(state, call));
+        const bool is_picture = call.tick() == 0 && call.future() == 0;
+        call.set(faces, window_length() == 1 || is_picture ? call.get(found) : fused(state, call));
         if (for_stills) call.set(stills, finished(state, call));
     }
 
@@ -63,8 +63,8 @@ struct Fuse {
         for (Face& face : all) {
             const int track = face.get<int>("track");
             SlidingBurst& burst = state.windows[track];
-            burst.forget_before(call.tick() - call.past());
-            if (is_usable(face)) face = burst.fused(call.tick());
+            burst.forget_before(call.tick() - (window_length() - 1) / 2);
+            if (is_usable(face)) face = burst.fused(call.tick(), face);
             if (face.get<bool>("last")) state.windows.erase(track);
         }
         return all;
