@@ -9,7 +9,7 @@ namespace {
 
 /// A sharp picture's power falls as the frequency to these powers, from about `subject_knee` rings on.
 constexpr double face_slope = 2.8;
-constexpr double scene_slope = 2.3;
+constexpr double scene_slope = 2.2;
 constexpr double subject_knee = 1.4;
 
 /// The fit is drawn towards the falloff that turbulence usually leaves, by this weight against the rings'.

@@ -31,6 +31,7 @@ public:
         if (result.used < 2) return face.with("fused", 1);
         return face.with({{"crop", imaging::to_srgb(result.light)},
                           {"noise", result.noise},
+                          {"shimmer", result.shimmer_px},
                           {"fused", result.used},
                           {"generated", generated_}});
     }

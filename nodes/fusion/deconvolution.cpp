@@ -24,26 +24,36 @@ constexpr double test_frequency = 0.15;
 constexpr double sharp_transfer = 0.72;
 constexpr double blurred_transfer = 0.5;
 
-/// Errors that all frames share, such as a codec's, cancel in the sample of the noise, which so understates them.
+/// A scene before a fixed camera that shimmers by this much is seen through turbulence, however sharp it seems.
+constexpr double sure_shimmer_px = 0.2;
+
+/// The noise is taken to be this many times as strong. Errors that all frames share, such as a codec's, cancel in its
+/// sample.
 constexpr double luma_caution = 5;
 constexpr double chroma_caution = 10;
-constexpr double floor_share = 0.3;
 
-constexpr double most_gain_fused = 20;
-constexpr double most_gain_alone = 3;
+/// How far the filter may go.
+struct Limits {
+    double most_gain;
+    float darkest;  ///< the share of its light that a part must keep
+};
 
-/// A dark part may lose all but this share of its light.
-constexpr double darkest = 0.1;
+/// A face's eyes and mouth drown in the light round them, and must be dug out. A scene has hard edges, often clipped,
+/// which would ring.
+Limits limits_for(const Evidence& evidence) {
+    if (evidence.subject == Subject::scene) return {3, 0.4F};
+    return {evidence.noise.empty() ? 3.0 : 20.0, 0.1F};
+}
 
 Rings noise_power(const cv::Mat& sample, const Rings& power, int end) {
+    constexpr float least_share = 0.3F;  // of what seems white, which the sample may lack
     const float white = power[end - 1];
     if (sample.empty()) return Rings(power.size(), white);
     const Rings measured = power_of(sample);
     Rings noise(power.size());
     for (int ring = 0; ring < std::ssize(noise); ++ring) {
         const int at = std::clamp(ring, 2, end - 1);
-        noise[ring] =
-            std::max<float>((measured[at - 1] + 2 * measured[at] + measured[at + 1]) / 4, floor_share * white);
+        noise[ring] = std::max((measured[at - 1] + 2 * measured[at] + measured[at + 1]) / 4, least_share * white);
     }
     return noise;
 }
@@ -61,7 +71,7 @@ Rings gains_for(const Blur& blur, const Rings& noise, double amount, double caut
 
 /// `light` with its luma through one filter and its colour through another. An edge's undershoot would reach black,
 /// where the eye sees it most, so it is bent away from there.
-cv::Mat filtered(const cv::Mat3f& light, const CosineFilter& for_luma, const CosineFilter& for_colour) {
+cv::Mat filtered(const cv::Mat3f& light, const CosineFilter& for_luma, const CosineFilter& for_colour, float darkest) {
     const cv::Mat1f before = imaging::luma(light), luma = for_luma(before);
     std::array<cv::Mat, 3> planes;
     cv::split(light, planes.data());
@@ -71,38 +81,44 @@ cv::Mat filtered(const cv::Mat3f& light, const CosineFilter& for_luma, const Cos
     const cv::Mat1f soft = imaging::luma(result);
 
     for (int i = 0; i < light.size().area(); ++i) {
-        const float least = darkest * before[0][i] + 1e-9F;
-        const auto lifted = [&](float value) {
-            return value >= 2 * least ? value : least + least * least / (3 * least - value);
-        };
-        const float value = lifted(luma[0][i]);
+        const float least = darkest * std::max(before[0][i], 1e-9F);
+        const float wanted = luma[0][i];
+        const float value = wanted >= 2 * least ? wanted : least + least * least / (3 * least - wanted);
         const cv::Vec3f tint = result[0][i] - cv::Vec3f::all(soft[0][i]);
-        result[0][i] = cv::Vec3f::all(value) + tint * (value / std::max(soft[0][i], before[0][i] / 2 + least));
+        result[0][i] = cv::Vec3f::all(value) + tint * (value / std::max({soft[0][i], before[0][i] / 2, value / 2}));
     }
     return result;
 }
 
+/// From 0 for a picture that may well be sharp, to 1.
+double sureness(const Blur& blur, double native_side, const Evidence& evidence) {
+    const double by_spectrum =
+        1 - imaging::ramp(blur.transfer(test_frequency * native_side), blurred_transfer, sharp_transfer);
+    if (evidence.subject == Subject::face) return by_spectrum;  // a head's own movement looks like shimmer
+    return std::max<double>(by_spectrum, imaging::ramp(evidence.shimmer_px, sure_shimmer_px / 2, sure_shimmer_px));
+}
+
 }  // namespace
 
-cv::Mat deconvolve(const cv::Mat& crop, const cv::Mat& noise, double native_share, Subject subject, double amount) {
-    const double native_side = std::min(crop.cols, crop.rows) * native_share;
+cv::Mat deconvolve(const cv::Mat& crop, const Evidence& evidence, double amount) {
+    const double native_side = std::min(crop.cols, crop.rows) * evidence.native_share;
     if (native_side < least_side) return crop;
 
-    const cv::Size size =
-        CosineFilter::quick_size(cv::Size2d(crop.size()) * std::min(1.0, native_share * oversampling));
+    const double scale = std::min(1.0, evidence.native_share * oversampling);
+    const cv::Size size = CosineFilter::quick_size(cv::Size2d(crop.size()) * scale);
     const cv::Mat whole = imaging::to_linear(crop), light = imaging::resample(whole, size);
     const Rings power = power_of(imaging::luma(light));
     const int end = cvFloor(noise_frequency * native_side);
-    const Rings error = noise_power(noise.empty() ? noise : imaging::resample(noise, size), power, end);
-    const Blur blur = fit_blur(power, error, end, subject);
+    const cv::Mat sample = evidence.noise.empty() ? cv::Mat() : imaging::resample(evidence.noise, size);
+    const Rings noise = noise_power(sample, power, end);
+    const Blur blur = fit_blur(power, noise, end, evidence.subject);
 
-    amount *= 1 - imaging::ramp(blur.transfer(test_frequency * native_side), blurred_transfer, sharp_transfer);
-    if (amount == 0) return crop;
-    const auto filter = [&](double caution) {
-        return CosineFilter(size,
-                            gains_for(blur, error, amount, caution, noise.empty() ? most_gain_alone : most_gain_fused));
-    };
-    const cv::Mat change = filtered(light, filter(luma_caution), filter(chroma_caution)) - light;
+    amount *= sureness(blur, native_side, evidence);
+    if (amount == 0 || blur.falloff == 0) return crop;
+    const auto [most_gain, darkest] = limits_for(evidence);
+    const CosineFilter for_luma(size, gains_for(blur, noise, amount, luma_caution, most_gain));
+    const CosineFilter for_colour(size, gains_for(blur, noise, amount, chroma_caution, most_gain));
+    const cv::Mat change = filtered(light, for_luma, for_colour, darkest) - light;
     return imaging::to_srgb(whole + imaging::resample(change, crop.size()));
 }
 

@@ -6,12 +6,17 @@
 
 namespace unshimmer::fusion {
 
+/// What is known of a crop besides its pixels.
+struct Evidence {
+    double native_share = 1;  ///< the frame's pixels in one of the crop's
+    cv::Mat noise;            ///< as in `Fused`. Without it the noise is taken to be white, and less is dared
+    double shimmer_px = 0;    ///< as in `Fused`
+    Subject subject = Subject::face;
+};
+
 /// Estimates a crop's blur from its own spectrum, and undoes as much of it as its noise allows, by a Wiener filter in
-/// linear light. A sharp crop is returned as it is.
-///
-/// `crop` is CV_32FC3, sRGB from 0 to 1. `noise` is `Fused::noise`; without it the noise is taken to be white, and less
-/// is dared. `native_share` is the frame's pixels in one of the crop's. `amount` scales the blur's logarithm.
-cv::Mat deconvolve(const cv::Mat& crop, const cv::Mat& noise, double native_share, Subject subject = Subject::face,
-                   double amount = 1);
+/// linear light. A sharp crop is returned as it is. It is CV_32FC3, sRGB from 0 to 1. `amount` scales the logarithm of
+/// the blur's transfer function.
+cv::Mat deconvolve(const cv::Mat& crop, const Evidence& evidence, double amount = 1);
 
 }  // namespace unshimmer::fusion

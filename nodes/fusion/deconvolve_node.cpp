@@ -22,9 +22,9 @@ struct Deconvolve {
     Face process(const Face& face) const {
         if (fused_only && !face.has("fused")) return face;
         const Shot shot = shot_of(face);
-        const Subject kind = *subject == "face" ? Subject::face : Subject::scene;
-        const cv::Mat crop = deconvolve(shot.crop, face.get_or("noise", cv::Mat()), shot.native_share(), kind, amount);
-        return face.with({{"crop", crop}, {"noise", {}}});
+        const Evidence evidence{shot.native_share(), face.get_or("noise", cv::Mat()), face.get_or("shimmer", 0.0),
+                                *subject == "face" ? Subject::face : Subject::scene};
+        return face.with({{"crop", deconvolve(shot.crop, evidence, amount)}, {"noise", {}}});
     }
 };
 

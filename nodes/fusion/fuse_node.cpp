@@ -3,7 +3,8 @@
 // pose, expression or person, are left out.
 //
 // `faces` has each frame's faces, fused over a sliding window. `stills` has one face for each track, on the tick of its
-// last, from the track's best frames. `fused` counts the frames in a crop, and `noise` is a sample of its error.
+// last, from the track's best frames. `fused` counts the frames in a crop, `noise` is a sample of its error,
+// and `shimmer` is how far the frames had to be bent, in its pixels.
 
 #include <map>
 #include <unshimmer/plugin.hpp>
@@ -27,10 +28,10 @@ struct Fuse {
     Param<bool> for_video{"video", true, "fuse every frame's faces; otherwise they pass as they are"};
     Param<bool> for_stills{"stills", false, "make a still of each track"};
     Input found{"faces", "faces", needs("crop", "track", "last")};
-    Output faces{"faces", "faces", adds("fused", "noise")};
-    Output stills{
-        "stills", "faces",
-        adds("fused", "noise", "first_frame", "last_frame", "best_frame", "first_time", "last_time", "best_time")};
+    Output faces{"faces", "faces", adds("fused", "noise", "shimmer")};
+    Output stills{"stills", "faces",
+                  adds("fused", "noise", "shimmer", "first_frame", "last_frame", "best_frame", "first_time",
+                       "last_time", "best_time")};
 
     /// Of the open tracks.
     struct State {

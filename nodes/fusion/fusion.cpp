@@ -60,6 +60,13 @@ private:
     cv::Mat4f sum_;
 };
 
+/// The median, so that things that move do not count.
+double shimmer_of(const cv::Mat& flow, cv::Size size) {
+    cv::Mat departure;
+    cv::multiply(flow - cv::mean(flow), cv::Scalar(size.width, size.height), departure);
+    return imaging::quantile(cv::abs(departure), 0.5);
+}
+
 }  // namespace
 
 Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effort) {
@@ -71,12 +78,15 @@ Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effor
 
     const cv::Size size = exposures[anchor].light.size();
     std::array halves{Stack(size), Stack(size)};
+    double shimmer_px = 0;
     for (std::size_t n = 0; n < used.size(); ++n) {
         const std::size_t i = used[n];
         const cv::Mat light = registered(exposures[i], registration.flows[i], size);
         halves[2 * n / used.size()].add(light, registration.agreement[i].mul(registration.luck[i]));
+        shimmer_px += shimmer_of(registration.flows[i], size) / used.size();
     }
     Fused fused = merged(halves[0], halves[1]);
+    fused.shimmer_px = shimmer_px;
     fused.used = static_cast<int>(used.size());
     return fused;
 }

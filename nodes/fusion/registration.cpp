@@ -5,13 +5,16 @@
 
 #include "nodes/fusion/flow.hpp"
 #include "nodes/fusion/weights.hpp"
+#include "nodes/imaging/pixels.hpp"
 
 namespace unshimmer::fusion {
 namespace {
 
+/// Of Gauss-Newton, in the first round and in each later one.
 constexpr int first_steps = 4;
 constexpr int later_steps = 2;
-constexpr int extra_rounds = 1;
+
+constexpr float most_over_median = 5;
 
 /// A smaller face may lack the anchor's finest levels.
 const cv::Mat& level_of(const Exposure& exposure, std::size_t level) {
@@ -29,16 +32,27 @@ cv::Mat weighted_mean(const std::vector<cv::Mat>& pictures, const std::vector<cv
     return sum / spread_over(total, size);
 }
 
-/// Takes the mean out of the flows.
+/// A flow held to what its own spread makes likely of turbulence. What lies beyond that is a thing that moved.
+cv::Mat without_outliers(const cv::Mat& flow) {
+    const cv::Scalar shift = cv::mean(flow);
+    const cv::Mat departure = cv::Mat(flow - shift).reshape(1);
+    const float limit = most_over_median * imaging::quantile(cv::abs(departure), 0.5);
+    return cv::Mat(cv::max(cv::min(departure, limit), -limit)).reshape(2) + shift;
+}
+
+/// Takes the mean out of the flows. Something that moves, and so agrees with no other frame, stays where the anchor has
+/// it.
 void centre(std::vector<cv::Mat>& flows, const std::vector<cv::Mat>& agreement) {
-    cv::Mat sum = cv::Mat::zeros(flows.front().size(), CV_32FC2);
-    double total = 0;
+    const cv::Size size = flows.front().size();
+    cv::Mat2f sum(size, cv::Vec2f());
+    cv::Mat1f total(size, 0.0F);
     for (std::size_t i = 0; i < flows.size(); ++i) {
-        const double weight = cv::mean(agreement[i])[0];
-        cv::scaleAdd(flows[i], weight, sum, sum);
+        const cv::Mat1f weight = spread_over(agreement[i], size);
+        for (int cell = 0; cell < size.area(); ++cell) sum[0][cell] += flows[i].at<cv::Vec2f>(cell) * weight[0][cell];
         total += weight;
     }
-    const cv::Mat back = inverted(sum / total);
+    for (int cell = 0; cell < size.area(); ++cell) sum[0][cell] /= total[0][cell];
+    const cv::Mat back = inverted(without_outliers(sum));
     for (cv::Mat& flow : flows) flow = chained(flow, back);
 }
 
@@ -49,7 +63,7 @@ Registration register_burst(std::span<const Exposure> exposures, std::size_t anc
     const std::size_t finest = exposures[anchor].luma.size() - 1;
     std::vector<std::size_t> rounds(effort == Effort::still ? 1 : 0, 0);
     for (std::size_t level = 0; level <= finest; ++level) rounds.push_back(level);
-    if (effort == Effort::still) rounds.insert(rounds.end(), extra_rounds, finest);
+    if (effort == Effort::still) rounds.push_back(finest);
 
     const std::size_t count = exposures.size();
     Registration result{.flows = std::vector<cv::Mat>(count, cv::Mat::zeros(1, 1, CV_32FC2)),
@@ -59,10 +73,10 @@ Registration register_burst(std::span<const Exposure> exposures, std::size_t anc
         const FlowSolver solver(reference);
         const int steps = round == 0 ? first_steps : later_steps;
         for (std::size_t i = 0; i < count; ++i) {
+            const cv::Mat& level = level_of(exposures[i], rounds[round]);
             cv::Mat& flow = result.flows[i];
             flow = spread_over(flow, cells_of(reference.size()));
-            for (int step = 0; step < steps; ++step)
-                flow = solver.improved(level_of(exposures[i], rounds[round]), flow);
+            for (int step = 0; step < steps; ++step) flow = solver.improved(level, flow);
         }
         centre(result.flows, result.agreement);
 
