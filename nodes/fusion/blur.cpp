@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <opencv2/core.hpp>
 
 namespace unshimmer::fusion {
@@ -40,6 +41,12 @@ double Blur::transfer(double ring) const { return std::pow(1 + ring * ring / (kn
 
 double Blur::sharp_power(double ring) const {
     return contrast * std::pow(std::hypot(ring, subject_knee), subject == Subject::face ? -face_slope : -scene_slope);
+}
+
+double Blur::width() const {
+    if (falloff == 0) return 0;
+    const double halved_ring = knee * std::sqrt(std::pow(4, 1 / falloff) - 1);
+    return std::sqrt(std::numbers::ln2 / 2) / (std::numbers::pi * halved_ring);
 }
 
 Blur fit_blur(const Rings& power, const Rings& noise, int end, Subject subject) {

@@ -17,6 +17,9 @@ struct Blur {
 
     double transfer(double ring) const;
     double sharp_power(double ring) const;
+
+    /// The deviation of the Gaussian that halves the same frequency, as a share of the picture's shorter side.
+    double width() const;
 };
 
 /// The blur that best explains `power`, of which `noise` is noise, in the rings below `end`.

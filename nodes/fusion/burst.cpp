@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <opencv2/core.hpp>
+#include <utility>
 
 #include "nodes/fusion/fusion.hpp"
 #include "nodes/imaging/geometry.hpp"
@@ -25,14 +26,17 @@ public:
         generated_ = generated_ || generated;
     }
 
-    /// `face` is the anchor's.
-    Face fused(const Face& face, Effort effort) const {
-        const Fused result = exposures_.size() > 1 ? fuse(exposures_, anchor_, effort) : Fused{};
-        if (result.used < 2) return face.with("fused", 1);
+    Fused fuse(Effort effort) const {
+        return exposures_.size() > 1 ? fusion::fuse(exposures_, anchor_, effort) : Fused{.used = {anchor_}};
+    }
+
+    /// The anchor's face, with the result in place of its crop.
+    Face record_of(const Fused& result, const Face& face) const {
+        if (result.used.size() == 1) return face.with("fused", 1);
         return face.with({{"crop", imaging::to_srgb(result.light)},
                           {"noise", result.noise},
                           {"shimmer", result.shimmer_px},
-                          {"fused", result.used},
+                          {"fused", result.used.size()},
                           {"generated", generated_}});
     }
 
@@ -41,6 +45,10 @@ private:
     std::size_t anchor_ = 0;
     bool generated_ = false;
 };
+
+Face with_frames(const Face& face, const std::vector<Value>& used, const std::vector<Value>& rejected) {
+    return face.with({{"frames_used", used}, {"frames_rejected", rejected}});
+}
 
 /// 1 for a head that faces the camera, and less as its nose leaves the line between the eyes.
 double frontality(const Face& face) {
@@ -87,7 +95,7 @@ Face SlidingBurst::fused(std::int64_t tick, const Face& face) const {
         if (member.picture == anchor->picture ? is_anchor : is_new)
             burst.add(member.exposure, member.generated, is_anchor);
     }
-    return burst.fused(face, Effort::video);
+    return burst.record_of(burst.fuse(Effort::video), face);
 }
 
 void BestBurst::add(const Face& face) {
@@ -119,15 +127,30 @@ void BestBurst::keep_if_central(const Face& face) {
                   [&](const Member& kept) { return kept.number % stride_ != 0 || kept.number + stride_ <= middle; });
 }
 
+/// The most typical of the better third.
+const BestBurst::Member& BestBurst::pick_anchor() const {
+    std::vector<const Member*> ranked;
+    for (const Member& member : members_) ranked.push_back(&member);
+    std::ranges::stable_sort(ranked, std::greater(), &Member::merit);
+    std::vector<cv::Mat> crops;
+    for (std::size_t i = 0; i < (ranked.size() + 2) / 3; ++i) crops.push_back(ranked[i]->face.image("crop"));
+    return *ranked[most_typical(crops)];
+}
+
 Face BestBurst::best() const {
-    if (frames_ == 1) return members_.front().face;
-    if (usable_ == 1) return last_usable_;
-    const Member& anchor = *std::ranges::max_element(members_, {}, &Member::merit);
+    if (frames_ == 1 || usable_ == 1) return with_frames(members_.front().face, {members_.front().face["frame"]}, {});
+
+    const Member& anchor = pick_anchor();
     Burst burst;
     for (const Member& member : members_) {
         burst.add({shot_of(member.face), Effort::still}, is_generated(member.face), &member == &anchor);
     }
-    return burst.fused(anchor.face, Effort::still);
+    const Fused result = burst.fuse(Effort::still);
+    std::vector<Value> used, rejected;
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+        (std::ranges::binary_search(result.used, i) ? used : rejected).push_back(members_[i].face["frame"]);
+    }
+    return with_frames(burst.record_of(result, anchor.face), used, rejected);
 }
 
 Face BestBurst::still() const {

@@ -53,6 +53,7 @@ private:
     };
     void keep_if_good(const Face& face);
     void keep_if_central(const Face& face);
+    const Member& pick_anchor() const;
     Face best() const;
 
     int frames_;

@@ -100,9 +100,9 @@ double sureness(const Blur& blur, double native_side, const Evidence& evidence) 
 
 }  // namespace
 
-cv::Mat deconvolve(const cv::Mat& crop, const Evidence& evidence, double amount) {
+Deconvolved deconvolve(const cv::Mat& crop, const Evidence& evidence, double amount) {
     const double native_side = std::min(crop.cols, crop.rows) * evidence.native_share;
-    if (native_side < least_side) return crop;
+    if (native_side < least_side) return {crop};
 
     const double scale = std::min(1.0, evidence.native_share * oversampling);
     const cv::Size size = CosineFilter::quick_size(cv::Size2d(crop.size()) * scale);
@@ -113,13 +113,14 @@ cv::Mat deconvolve(const cv::Mat& crop, const Evidence& evidence, double amount)
     const Rings noise = noise_power(sample, power, end);
     const Blur blur = fit_blur(power, noise, end, evidence.subject);
 
+    const double blur_px = blur.width() * native_side;
     amount *= sureness(blur, native_side, evidence);
-    if (amount == 0 || blur.falloff == 0) return crop;
+    if (amount == 0 || blur.falloff == 0) return {crop, blur_px};
     const auto [most_gain, darkest] = limits_for(evidence);
     const CosineFilter for_luma(size, gains_for(blur, noise, amount, luma_caution, most_gain));
     const CosineFilter for_colour(size, gains_for(blur, noise, amount, chroma_caution, most_gain));
     const cv::Mat change = filtered(light, for_luma, for_colour, darkest) - light;
-    return imaging::to_srgb(whole + imaging::resample(change, crop.size()));
+    return {imaging::to_srgb(whole + imaging::resample(change, crop.size())), blur_px};
 }
 
 }  // namespace unshimmer::fusion

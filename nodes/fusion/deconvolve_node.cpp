@@ -1,5 +1,6 @@
 // Sharpens each crop by as much as it is blurred and as its noise allows. Both are measured in the crop, and in the
-// `noise` that `fuse` gives it. A sharp crop passes unchanged.
+// `noise` that `fuse` gives it. A sharp crop passes unchanged. `blur` is the blur that was found, as a Gaussian's
+// deviation in the frame's pixels.
 
 #include <unshimmer/plugin.hpp>
 
@@ -17,14 +18,15 @@ struct Deconvolve {
     Param<std::string> subject{"subject", "face", one_of("face", "scene"),
                                "what the crops show: a sharp scene has more fine detail than a sharp face"};
     Param<bool> fused_only{"fused_only", false, "leave alone what `fuse` had only one frame of, such as a picture"};
-    EachFace faces{needs("crop")};
+    EachFace faces{needs("crop"), adds("blur")};
 
     Face process(const Face& face) const {
         if (fused_only && !face.has("fused")) return face;
         const Shot shot = shot_of(face);
         const Evidence evidence{shot.native_share(), face.get_or("noise", cv::Mat()), face.get_or("shimmer", 0.0),
                                 *subject == "face" ? Subject::face : Subject::scene};
-        return face.with({{"crop", deconvolve(shot.crop, evidence, amount)}, {"noise", {}}});
+        const auto [crop, blur_px] = deconvolve(shot.crop, evidence, amount);
+        return face.with({{"crop", crop}, {"blur", blur_px}, {"noise", {}}});
     }
 };
 

@@ -41,6 +41,11 @@ std::vector<cv::Mat> pyramid_of(const Shot& shot, Effort effort) {
     }
 }
 
+/// The luma from the brows to the mouth, at one size.
+cv::Mat features_of(const cv::Mat& crop) {
+    return imaging::resample(imaging::luma(crop), {128, 128})(cv::Rect(32, 40, 64, 64));
+}
+
 }  // namespace
 
 double Shot::native_share() const { return std::min(1.0, 1 / imaging::scale_of(transform)); }
@@ -66,9 +71,18 @@ bool repeats(const Shot& a, const Shot& b) {
 }
 
 double sharpness(const cv::Mat& crop) {
-    const cv::Mat middle = imaging::resample(imaging::luma(crop), {128, 128})(cv::Rect(32, 40, 64, 64));
-    const cv::Mat fine = imaging::blurred(middle, 1), coarse = imaging::blurred(middle, 2);
-    return cv::norm(fine, coarse) / (cv::norm(coarse) + 1e-9);
+    const cv::Mat face = features_of(crop), coarse = imaging::blurred(face, 2);
+    return cv::norm(imaging::blurred(face, 1), coarse) / (cv::norm(coarse) + 1e-9);
+}
+
+std::size_t most_typical(std::span<const cv::Mat> crops) {
+    std::vector<cv::Mat> faces(crops.size());
+    std::ranges::transform(crops, faces.begin(), features_of);
+    std::vector<double> distances(faces.size());
+    for (std::size_t i = 0; i < faces.size(); ++i) {
+        for (const cv::Mat& other : faces) distances[i] += cv::norm(faces[i], other);
+    }
+    return std::ranges::min_element(distances) - distances.begin();
 }
 
 }  // namespace unshimmer::fusion

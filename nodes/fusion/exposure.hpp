@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <span>
 #include <vector>
 
 namespace unshimmer::fusion {
@@ -29,7 +30,10 @@ struct Exposure {
 /// Whether two shots are of one frame shown twice, however each was cropped.
 bool repeats(const Shot& a, const Shot& b);
 
-/// How much fine detail the middle of a crop has, whatever its size and exposure.
+/// How much fine detail the face in a crop has, whatever its size and exposure.
 double sharpness(const cv::Mat& crop);
+
+/// The crop whose face is most like all the others, and so is not caught in a blink. Of equals it is the first.
+std::size_t most_typical(std::span<const cv::Mat> crops);
 
 }  // namespace unshimmer::fusion

@@ -27,11 +27,11 @@ struct Fuse {
                                      "frames"};
     Param<bool> for_video{"video", true, "fuse every frame's faces; otherwise they pass as they are"};
     Param<bool> for_stills{"stills", false, "make a still of each track"};
-    Input found{"faces", "faces", needs("crop", "track", "last")};
+    Input found{"faces", "faces", needs("crop", "track", "last", "frame", "time")};
     Output faces{"faces", "faces", adds("fused", "noise", "shimmer")};
     Output stills{"stills", "faces",
-                  adds("fused", "noise", "shimmer", "first_frame", "last_frame", "best_frame", "first_time",
-                       "last_time", "best_time")};
+                  adds("fused", "noise", "shimmer", "frames_used", "frames_rejected", "first_frame", "last_frame",
+                       "best_frame", "first_time", "last_time", "best_time")};
 
     /// Of the open tracks.
     struct State {

@@ -87,7 +87,7 @@ Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effor
     }
     Fused fused = merged(halves[0], halves[1]);
     fused.shimmer_px = shimmer_px;
-    fused.used = static_cast<int>(used.size());
+    fused.used = std::move(used);
     return fused;
 }
 

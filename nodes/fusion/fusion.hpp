@@ -10,7 +10,7 @@ struct Fused {
     cv::Mat light;  ///< CV_32FC3, linear, at the size of the anchor's light
     cv::Mat noise;  ///< CV_32FC1: a sample of the error in its luma, from how the earlier and later frames differ
     double shimmer_px = 0;  ///< how far most of the picture moves within a frame, besides the whole frame's shift
-    int used = 0;           ///< the exposures that went into it; the others showed something else
+    std::vector<std::size_t> used;  ///< the exposures that went into it; the others showed something else
 };
 
 /// One picture from two or more exposures of a scene, in the order that they were filmed. Each pixel is a weighted
