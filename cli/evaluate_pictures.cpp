@@ -38,7 +38,8 @@ int evaluate_pictures(const Arguments& arguments) {
     Session session(arguments);
     const graph::Settings more = arguments.has("graph") ? graph::Settings{} : narrowed(settings_of(arguments));
     const graph::RunResult result = session.run(session.load("evaluate-pictures", more));
-    session.print(result.summary(), table_of(result.results));
+    // The faces were counted once in each of the two pictures.
+    session.print(result.summary().with({{"faces", {}}, {"tracks", {}}}), table_of(result.results));
     return session.status();
 }
 

@@ -15,6 +15,8 @@ inline const Option lossless{"lossless", "", "write video as FFV1"};
 
 inline const Option start{"start", "N", "the first frame to read, counted from 0"};
 inline const Option end{"end", "N", "the first frame not to read"};
+inline const Option exclude_frames{"exclude-frames", "LIST", "frames to drop, such as 3,10-20"};
+inline const Option shard{"shard", "I/N", "take only share I of N of the input's files, counted from 1"};
 inline const Option sequence{"sequence", "", "read the pictures of each folder as one video"};
 inline const Option rate{"rate", "FPS", "the frame rate of such a video (default 25)"};
 

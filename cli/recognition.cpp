@@ -32,6 +32,8 @@ std::vector<Option> option::of_recognition(std::vector<Option> own) {
                            precision,
                            start,
                            end,
+                           exclude_frames,
+                           shard,
                            sequence,
                            rate,
                            roi,
@@ -59,8 +61,8 @@ Value run_against(Session& session, const Arguments& arguments, const std::strin
                                   {"method", arguments.text("method") == "none" ? "none" : "fuse"},
                                   {"subject", arguments.text("subject").value_or(subject)},
                                   {"allow_empty", true}};
-        for (const char* name :
-             {"gallery", "frames", "start", "end", "sequence", "rate", "roi", "box", "track", "faces_from", "export"})
+        for (const char* name : {"gallery", "frames", "start", "end", "exclude_frames", "shard", "sequence", "rate",
+                                 "roi", "box", "track", "faces_from", "export"})
             enrolling[name] = {};
         session.run(session.load_auxiliary("enrol", enrolling));
     }

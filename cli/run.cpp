@@ -15,7 +15,8 @@ Command run_command() {
                         option::recogniser,
                         option::precision,
                         option::overwrite,
-                        option::resume},
+                        option::resume,
+                        option::shard},
             .examples = {"run mine.json --set input=clip.mp4 --set output=out.mp4 --set sharp.forks=1",
                          "run mine.json clip.mp4 -o out.mp4 --plugins my-plugins"},
             .run = [](const Arguments& arguments) { return run_and_summarise(arguments, *arguments.text("graph")); }};

@@ -32,6 +32,16 @@ fs::path temporary_beside(const fs::path& path) {
 
 }  // namespace
 
+int reserve_standard_output() {
+    static const int reserved = [] {
+        if (isatty(STDOUT_FILENO) != 0) fail("-", "standard output is a terminal; pipe it into another program");
+        const int descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        if (descriptor < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) fail_to("write", "-");
+        return descriptor;
+    }();
+    return reserved;
+}
+
 void check_output(const fs::path& path, Existing existing) {
     if (path.empty()) throw std::runtime_error("the output's name is empty");
     std::error_code error;
@@ -66,6 +76,8 @@ OutputFile::OutputFile(fs::path path, Existing existing)
     }
 }
 
+OutputFile::OutputFile(int stream) : path_("-"), descriptor_(fcntl(stream, F_DUPFD_CLOEXEC, 0)), committed_(true) {}
+
 OutputFile::~OutputFile() {
     if (!committed_) unlink(temporary_.c_str());
     close(descriptor_);  // it has nothing left to report once `fdatasync` has passed
@@ -89,6 +101,7 @@ std::int64_t OutputFile::seek(std::int64_t offset, int whence) {
 }
 
 void OutputFile::commit_as(const fs::path& path, Existing existing) {
+    if (committed_) return;
     if (fdatasync(descriptor_) != 0) fail_to("write", path);
     check_output(path, existing);
     if (std::rename(temporary_.c_str(), path.c_str()) != 0) fail_to("write", path);

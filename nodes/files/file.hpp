@@ -10,6 +10,13 @@ namespace unshimmer::files {
 /// What to do when an output is already there.
 enum class Existing { refuse, replace };
 
+/// Whether a path is "-", which stands for standard input or output where a stream will do.
+inline bool is_standard_stream(const std::filesystem::path& path) { return path.native() == "-"; }
+
+/// Keeps standard output for `OutputFile::standard_output`. From then on, whatever else the process prints there goes
+/// to standard error, and so cannot damage the stream. Throws if it is a terminal.
+int reserve_standard_output();
+
 /// Throws what `OutputFile` is sure to throw for this path, and changes nothing: call it before the work starts.
 void check_output(const std::filesystem::path& path, Existing existing);
 
@@ -22,6 +29,9 @@ public:
     ~OutputFile();
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
+
+    /// A stream, whose bytes are final as soon as they are written.
+    static OutputFile standard_output() { return OutputFile(reserve_standard_output()); }
 
     const std::filesystem::path& path() const { return path_; }
 
@@ -40,9 +50,11 @@ public:
     void commit_as(const std::filesystem::path& path, Existing existing);
 
 private:
+    explicit OutputFile(int stream);
+
     std::filesystem::path path_;
     std::filesystem::path temporary_;
-    Existing existing_;
+    Existing existing_ = Existing::replace;
     int descriptor_ = -1;
     bool committed_ = false;
 };

@@ -1,5 +1,5 @@
 unshimmer_add_library(picture
-    SOURCES metadata.cpp orientation.cpp picture.cpp
+    SOURCES label.cpp metadata.cpp orientation.cpp picture.cpp
     LIBRARIES unshimmer::files unshimmer::imaging opencv_imgcodecs)
 
 find_package(PkgConfig REQUIRED)
@@ -7,7 +7,8 @@ pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec>=62 libavform
 unshimmer_add_library(media
     SOURCES
         canvas.cpp clip_reader.cpp colour.cpp container.cpp damage.cpp inputs.cpp libav.cpp muxer.cpp outputs.cpp
-        picture_clip.cpp planes.cpp side_streams.cpp sound_transcoder.cpp video_reader.cpp video_writer.cpp
+        picture_clip.cpp planes.cpp selection.cpp
+        side_streams.cpp sound_transcoder.cpp video_reader.cpp video_writer.cpp
     LIBRARIES unshimmer::picture PkgConfig::libav)
 
 unshimmer_add_plugin(media SOURCES read_node.cpp write_node.cpp LIBRARIES unshimmer::media)

@@ -14,12 +14,16 @@ struct VideoOptions {
     bool lossless = false;
 };
 
+/// Where a container keeps the tags of the whole file.
+enum class Tags { in_header, in_trailer, nowhere };
+
 /// A kind of video file that can be written.
 struct Container {
     const char* muxer;
     const char* encoder = "libx264";
     bool holds_rotation = false;
     bool fixed_rate = false;  ///< it counts frames, and stores no times
+    Tags tags = Tags::in_header;
 
     bool holds(const AVCodec& codec) const;
 

@@ -44,6 +44,7 @@ struct Source {
     Orientation orientation;
     double origin_s = 0;  ///< the file's clock at the frames' time 0
     FrameRange range;
+    unsigned stream_count = 1;
 };
 
 struct Frame {
@@ -52,6 +53,7 @@ struct Frame {
     std::int64_t index = 0;
     double pixel_aspect = 1;  ///< a pixel's width over its height
     std::shared_ptr<const Source> source;
+    bool generated = false;  ///< a generative model made some of its pixels
 
     /// Whether the image has the size and type that it was read with.
     bool fits_source() const {

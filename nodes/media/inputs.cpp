@@ -1,6 +1,7 @@
 #include "nodes/media/inputs.hpp"
 
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -121,7 +122,7 @@ std::vector<ClipFiles> list_entry(const fs::path& path, bool sequences, const Wa
 std::vector<ClipFiles> list_csv(const fs::path& list, bool sequences, const Warn& warn) {
     std::vector<ClipFiles> inputs;
     for (const auto& [line, fields] : files::read_csv(list)) {
-        const fs::path path = list.parent_path() / fields[0];
+        const fs::path path = (fields[0] == "-" ? fs::absolute(list) : list).parent_path() / fields[0];
         const bool is_header = inputs.empty() && !path.has_extension() && !fs::exists(path);
         if (is_header || (fields[0].starts_with('#') && !fs::exists(path))) continue;
         if (fields[0].empty()) fail(list, fmt::format("line {} has no path; a row is path,subject", line));
@@ -153,6 +154,11 @@ std::vector<ClipFiles> list_inputs(const std::vector<fs::path>& paths, bool sequ
     bool scattered = paths.size() > 1;
     for (const fs::path& path : paths) {
         if (path.empty()) throw std::runtime_error("the input's name is empty");
+        if (files::is_standard_stream(path)) {
+            if (paths.size() > 1) fail(path, "standard input cannot be one of several inputs");
+            if (isatty(STDIN_FILENO) != 0) fail(path, "standard input is a terminal; pipe a video into it");
+            return {{path, "stdin.y4m", "stdin"}};
+        }
         std::error_code error;
         if (!fs::exists(fs::status(path, error)) && paths.size() == 1) fail(path, "cannot read it: " + error.message());
         const bool is_list = extension_of(path) == ".csv" && !fs::is_directory(path);

@@ -5,6 +5,10 @@
 #include <array>
 #include <stdexcept>
 #include <utility>
+#include <vector>
+
+#include "nodes/files/file.hpp"
+#include "nodes/media/limits.hpp"
 
 namespace unshimmer::media {
 
@@ -55,13 +59,29 @@ void FileWork::log(void* object, int level, const char* format, va_list argument
 InputPtr open_input(const std::filesystem::path& path) {
     const FileWork work(path);
     AVFormatContext* file = allocated(avformat_alloc_context());
-    file->protocol_whitelist = allocated(av_strdup("file"));
-    const int status = avformat_open_input(&file, ("file:" + path.string()).c_str(), nullptr, nullptr);
+    const bool piped = files::is_standard_stream(path);
+    file->protocol_whitelist = allocated(av_strdup(piped ? "pipe" : "file"));
+    const std::string address = piped ? "pipe:0" : "file:" + path.string();
+    const int status = avformat_open_input(&file, address.c_str(), nullptr, nullptr);
     if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF) {
         work.fail(fmt::format("is cut short, damaged, or not a picture or a video ({})", work.cause(status)));
     }
     work.check(status, "read it");
     return InputPtr(file);
+}
+
+void probe_streams(AVFormatContext& file, const FileWork& work) {
+    const auto check_sizes = [&] {
+        for (const AVStream* stream : streams_of(file))
+            check_size(work.path(), stream->codecpar->width, stream->codecpar->height);
+    };
+    check_sizes();  // as the header states them
+    std::vector<AVDictionary*> options(file.nb_streams);
+    for (AVDictionary*& own : options) av_dict_set_int(&own, "max_pixels", most_pixels, 0);
+    const int status = avformat_find_stream_info(&file, options.empty() ? nullptr : options.data());
+    for (AVDictionary*& own : options) av_dict_free(&own);
+    work.check(status, "read it");
+    check_sizes();
 }
 
 CodecPtr open_decoder(const AVStream& stream, const FileWork& work) {
@@ -71,6 +91,7 @@ CodecPtr open_decoder(const AVStream& stream, const FileWork& work) {
     CodecPtr decoder(allocated(avcodec_alloc_context3(codec)));
     work.check(avcodec_parameters_to_context(decoder.get(), stream.codecpar), "decode it");
     decoder->pkt_timebase = stream.time_base;
+    decoder->max_pixels = most_pixels;
     decoder->thread_count = 1;  // with more, what is made of a damaged frame differs from run to run
     work.check(avcodec_open2(decoder.get(), codec, nullptr), "decode it");
     return decoder;

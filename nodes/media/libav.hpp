@@ -49,6 +49,8 @@ public:
     FileWork(const FileWork&) = delete;
     FileWork& operator=(const FileWork&) = delete;
 
+    const std::filesystem::path& path() const { return path_; }
+
     /// Throws "PATH: cannot ACTION: CAUSE" for a negative status.
     void check(int status, std::string_view action) const;
 
@@ -69,8 +71,11 @@ private:
     std::string container_error_;
 };
 
-/// Opens a local file, whose name is never taken for a URL or a pattern, and which can lead to no URL.
+/// Opens a local file, whose name is never taken for a URL or a pattern, and which can lead to no URL; or "-".
 InputPtr open_input(const std::filesystem::path& path);
+
+/// Learns what a file's header leaves out by decoding its start. Frames that are too large are refused undecoded.
+void probe_streams(AVFormatContext& file, const FileWork& work);
 
 CodecPtr open_decoder(const AVStream& stream, const FileWork& work);
 

@@ -16,6 +16,12 @@ struct Metadata {
     std::string png_colour;  ///< whole cICP, cHRM, gAMA and like chunks, which only PNG can hold
 };
 
+constexpr int xmp_tag = 700;
+constexpr int icc_profile_tag = 34675;
+
+/// The size that a JPEG, PNG, BMP or TIFF file's header states, or none. OpenCV tells it only once it has decoded.
+cv::Size2l stated_size(std::string_view file);
+
 /// The first value of a 16-bit tag in the first directory of a TIFF file or an EXIF block.
 std::optional<int> tiff_number(std::string_view tiff, int tag);
 
@@ -33,6 +39,9 @@ Orientation take_orientation(Metadata& metadata);
 
 std::string png_colour_chunks(std::string_view png);
 void add_colour_to_png(std::string& png, const Metadata& metadata);
+
+/// Adds XMP and the profile, which OpenCV's encoder leaves out.
+void add_to_tiff(std::string& tiff, const Metadata& metadata);
 
 /// OpenCV's own encoder refuses a profile that needs more than one segment.
 void add_to_jpeg(std::string& jpeg, const Metadata& metadata);

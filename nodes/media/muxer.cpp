@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "nodes/media/container.hpp"
+#include "nodes/media/label.hpp"
 
 namespace unshimmer::media {
 
@@ -34,11 +35,20 @@ AVStream& add_copy(AVFormatContext& context, const AVStream& stream) {
     check(avcodec_parameters_copy(copy.codecpar, stream.codecpar), "copy a stream");
     check(av_dict_copy(&copy.metadata, stream.metadata, 0), "copy a stream");
     copy.codecpar->codec_tag = 0;  // each container has its own
+    // Of these it is only a bound, which AVI's muxer would take for the size of every packet, and time them by.
+    const AVCodecID codec = copy.codecpar->codec_id;
+    if (codec == AV_CODEC_ID_AAC || codec == AV_CODEC_ID_MP3 || codec == AV_CODEC_ID_AC3)
+        copy.codecpar->block_align = 0;
     copy.time_base = stream.time_base;
     return copy;
 }
 
 }  // namespace
+
+void copy_tags(AVDictionary** to, const AVDictionary* from) {
+    check(av_dict_copy(to, from, AV_DICT_DONT_OVERWRITE), "copy tags");
+    av_dict_set(to, "encoder", nullptr, 0);
+}
 
 void Muxer::free_io(AVIOContext** io) {
     av_free((*io)->buffer);
@@ -57,7 +67,7 @@ std::int64_t Muxer::guarded(void* self, Action action) noexcept {
 }
 
 Muxer::Muxer(const std::filesystem::path& path, const char* format, files::Existing existing)
-    : file_(path, existing),
+    : file_(files::is_standard_stream(path) ? files::OutputFile::standard_output() : files::OutputFile(path, existing)),
       io_(new_io(
           this,
           [](void* self, const std::uint8_t* bytes, int count) -> int {
@@ -98,6 +108,24 @@ AVStream& Muxer::add_encoder(AVCodecContext& encoder) {
     return stream;
 }
 
+void Muxer::copy_chapters(const AVFormatContext& file) {
+    AVFormatContext& output = *context_;
+    if (file.nb_chapters == 0) return;
+    output.chapters = static_cast<AVChapter**>(allocated(av_calloc(file.nb_chapters, sizeof(AVChapter*))));
+    for (const AVChapter* chapter : std::span(file.chapters, file.nb_chapters)) {
+        auto* copy = static_cast<AVChapter*>(allocated(av_memdup(chapter, sizeof(AVChapter))));
+        copy->metadata = nullptr;
+        output.chapters[output.nb_chapters++] = copy;  // the context frees it
+        copy_tags(&copy->metadata, chapter->metadata);
+    }
+}
+
+void Muxer::add_label() {
+    const AVDictionaryEntry* comment = av_dict_get(context_->metadata, "comment", nullptr, 0);
+    check(av_dict_set(&context_->metadata, "comment", labelled_comment(comment ? comment->value : "").c_str(), 0),
+          "add a tag");
+}
+
 void Muxer::start() {
     const FileWork work(path());
     check_written(avformat_write_header(context_.get(), nullptr), work);
@@ -126,6 +154,32 @@ void Muxer::finish_as(const std::filesystem::path& path, files::Existing existin
     const FileWork work(path);
     check_written(av_write_trailer(context_.get()), work);
     file_.commit_as(path, existing);
+}
+
+void Muxer::finish_with_late_label(const std::filesystem::path& path, files::Existing existing) {
+    const FileWork work(path);
+    check_written(av_write_trailer(context_.get()), work);
+    const InputPtr written = open_input(file_.temporary_path());
+    probe_streams(*written, work);
+
+    Muxer copy(file_.temporary_path(), context_->oformat->name, files::Existing::replace);
+    copy_tags(&copy.context_->metadata, written->metadata);
+    copy.add_label();
+    copy.copy_chapters(*written);
+    for (const AVStream* stream : streams_of(*written)) {
+        AVStream& own = copy.add_copy_of(*stream);
+        own.disposition = stream->disposition;
+        own.avg_frame_rate = stream->avg_frame_rate;
+        own.sample_aspect_ratio = stream->sample_aspect_ratio;
+    }
+    copy.start();
+    const PacketPtr packet = new_packet();
+    for (int status = 0; (status = av_read_frame(written.get(), packet.get())) != AVERROR_EOF;) {
+        work.check(status, "read it back");
+        const int index = packet->stream_index;
+        copy.write(*packet, written->streams[index]->time_base, *copy.context_->streams[index]);
+    }
+    copy.finish_as(path, existing);
 }
 
 void Muxer::check_written(int status, const FileWork& work) const {

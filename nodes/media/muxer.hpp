@@ -7,6 +7,9 @@
 
 namespace unshimmer::media {
 
+/// Adds the tags that `to` lacks, less the name of the encoder.
+void copy_tags(AVDictionary** to, const AVDictionary* from);
+
 /// Interleaves streams into a file that has no name until it is finished. The same packets give the same bytes.
 class Muxer {
 public:
@@ -26,6 +29,11 @@ public:
     /// Opens an encoder in the way that this container needs, and adds a stream for its packets.
     AVStream& add_encoder(AVCodecContext& encoder);
 
+    void copy_chapters(const AVFormatContext& file);
+
+    /// Says in the file's comment that it holds generated pixels.
+    void add_label();
+
     /// Once every stream is added.
     void start();
 
@@ -36,6 +44,9 @@ public:
 
     /// Completes the file and gives it a name in its folder.
     void finish_as(const std::filesystem::path& path, files::Existing existing);
+
+    /// The same for a file whose header is written and lacks the label: its packets are copied behind a new one.
+    void finish_with_late_label(const std::filesystem::path& path, files::Existing existing);
 
 private:
     static void free_io(AVIOContext** io);

@@ -29,7 +29,8 @@ struct Converter<media::Frame> {
                 .time = frame.get_or("time", 0.0),
                 .index = frame.get_or<std::int64_t>("index", 0),
                 .pixel_aspect = frame.get_or("pixel_aspect", 1.0),
-                .source = frame["source"].as_opaque<media::Source>(source_type)};
+                .source = frame["source"].as_opaque<media::Source>(source_type),
+                .generated = frame.get_or("generated", false)};
     }
 };
 

@@ -40,12 +40,13 @@ std::string objection(const fs::path& name, bool is_video, const VideoOptions& o
     return container->holds(codec) ? "" : fmt::format("its container cannot hold {}; end it with .mkv", codec.name);
 }
 
-bool names_a_file(const fs::path& destination, const std::vector<ClipToWrite>& clips) {
+bool names_a_file(const fs::path& destination, std::size_t clips) {
+    if (files::is_standard_stream(destination)) return true;
     if (fs::is_directory(destination) || !destination.has_extension()) return false;
     if (picture_format(destination) || container_of(destination)) return true;
     // With one clip, "out.gif" is a file that cannot be written, and "out.v2" a folder.
     const std::string name = "x" + extension_of(destination);
-    return clips.size() == 1 && av_guess_format(nullptr, name.c_str(), nullptr);
+    return clips == 1 && av_guess_format(nullptr, name.c_str(), nullptr);
 }
 
 fs::path folder_name(const ClipToWrite& clip, const VideoOptions& options) {
@@ -68,12 +69,12 @@ std::vector<fs::path> folder_names(const std::vector<ClipToWrite>& clips, const 
 }
 
 std::vector<fs::path> output_paths(const std::vector<ClipToWrite>& clips, const fs::path& destination,
-                                   const VideoOptions& options) {
+                                   const OutputRules& rules) {
+    const VideoOptions& options = rules.video;
+    const std::size_t count = clips.size() + rules.clips_elsewhere;
     if (destination.empty()) throw std::runtime_error("the output's name is empty");
-    if (destination == "-") fail(destination, "nothing is written to standard output; name a file or a folder");
-    if (names_a_file(destination, clips)) {
-        if (clips.size() > 1)
-            fail(destination, fmt::format("is one file, and there are {} inputs; name a folder", clips.size()));
+    if (names_a_file(destination, count)) {
+        if (count > 1) fail(destination, fmt::format("is one file, and there are {} inputs; name a folder", count));
         const std::string cause =
             objection(destination, clips.front().is_video && !clips.front().has_one_frame, options);
         if (!cause.empty()) fail(destination, cause);
@@ -89,7 +90,8 @@ std::vector<fs::path> output_paths(const std::vector<ClipToWrite>& clips, const 
 std::vector<PlannedOutput> plan_outputs(const std::vector<ClipToWrite>& clips, const fs::path& destination,
                                         const OutputRules& rules) {
     if (clips.empty()) return {};
-    const std::vector<fs::path> paths = output_paths(clips, destination, rules.video);
+    const std::vector<fs::path> paths = output_paths(clips, destination, rules);
+    if (files::is_standard_stream(destination)) return {{destination, destination}};
     std::vector<fs::path> inputs;
     std::map<fs::path, std::size_t> writer_of;
     for (std::size_t i = 0; i < clips.size(); ++i) {

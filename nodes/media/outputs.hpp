@@ -27,10 +27,12 @@ struct OutputRules {
     VideoOptions video;
     files::Existing existing = files::Existing::refuse;
     bool resume = false;
+    std::size_t clips_elsewhere = 0;  ///< that other shards write to the same destination
 };
 
 /// Where each clip goes. `destination` is a file if it is named as a picture or a video is, and otherwise a folder,
-/// in which clips keep their names: only an extension that cannot be written as asked is changed.
+/// in which clips keep their names: only an extension that cannot be written as asked is changed. "-" is y4m on
+/// standard output.
 /// Throws, having changed nothing, if outputs would collide, replace an input, or be refused later.
 std::vector<PlannedOutput> plan_outputs(const std::vector<ClipToWrite>& clips, const std::filesystem::path& destination,
                                         const OutputRules& rules);

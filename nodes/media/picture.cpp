@@ -8,10 +8,13 @@
 #include <stdexcept>
 
 #include "nodes/imaging/pixels.hpp"
+#include "nodes/media/label.hpp"
+#include "nodes/media/limits.hpp"
 
 namespace unshimmer::media {
 
 namespace fs = std::filesystem;
+using namespace std::string_view_literals;
 
 namespace {
 
@@ -20,7 +23,6 @@ constexpr int photometric_tag = 262;
 constexpr int photometric_cmyk = 5;
 constexpr int extra_samples_tag = 338;
 constexpr int already_multiplied = 1;
-constexpr int icc_profile_tag = 34675;
 constexpr int default_quality = 95;
 constexpr int webp_lossless_quality = 101;
 
@@ -31,6 +33,8 @@ constexpr int webp_lossless_quality = 101;
 /// The pixels as they are stored, in OpenCV's channel order.
 cv::Mat decode(const fs::path& path, std::string& bytes, Metadata& metadata) {
     if (bytes.empty()) fail(path, "the file is empty");
+    const cv::Size2l size = stated_size(bytes);
+    check_size(path, size.width, size.height);
     set_tiff_number(bytes, extra_samples_tag, already_multiplied);  // or libtiff multiplies the colours by alpha
     std::vector<int> kinds;
     std::vector<cv::Mat> blocks;
@@ -42,7 +46,9 @@ cv::Mat decode(const fs::path& path, std::string& bytes, Metadata& metadata) {
         fail(path, fmt::format("cannot decode it ({})", error.err));
     }
     if (stored.empty()) fail(path, "is cut short, damaged, or not a picture in a format such as JPEG, PNG or TIFF");
+    check_size(path, stored.cols, stored.rows);
 
+    metadata.xmp = tiff_bytes(bytes, xmp_tag);
     metadata.icc_profile = tiff_bytes(bytes, icc_profile_tag);
     metadata.png_colour = png_colour_chunks(bytes);
     for (std::size_t i = 0; i < kinds.size(); ++i) {
@@ -88,7 +94,7 @@ std::string encode(const fs::path& path, const PictureFormat& format, const cv::
     std::vector<int> kinds;
     std::vector<cv::Mat> blocks;
     const auto add = [&](int kind, std::string& block) {
-        if (block.empty() || !format.metadata || encoder == ".jpg") return;
+        if (block.empty() || !format.metadata || encoder == ".jpg" || encoder == ".tif") return;
         kinds.push_back(kind);
         blocks.emplace_back(1, static_cast<int>(block.size()), CV_8U, block.data());
     };
@@ -102,6 +108,7 @@ std::string encode(const fs::path& path, const PictureFormat& format, const cv::
     }
     std::string bytes(buffer.begin(), buffer.end());
     if (encoder == ".jpg") add_to_jpeg(bytes, metadata);
+    if (encoder == ".tif") add_to_tiff(bytes, metadata);
     if (encoder == ".png") add_colour_to_png(bytes, metadata);
     return bytes;
 }
@@ -118,7 +125,7 @@ std::optional<PictureFormat> picture_format(const fs::path& path) {
     const std::string name = extension_of(path);
     if (name == ".png") return {{".png", true, true, true, true}};
     if (name == ".jpg" || name == ".jpeg" || name == ".jfif") return {{".jpg", false, false, false, true}};
-    if (name == ".tif" || name == ".tiff") return {{".tif", true, true, true, false}};
+    if (name == ".tif" || name == ".tiff") return {{".tif", true, true, true, true}};
     if (name == ".webp") return {{".webp", true, false, true, true}};
     if (name == ".bmp") return {{".bmp", true, false, true, false}};
     if (name == ".pgm" || name == ".ppm" || name == ".pnm") return {{".pnm", true, true, false, false}};
@@ -161,7 +168,8 @@ std::string encode_picture(const fs::path& path, const Picture& picture, const P
     if (picture.image.depth() == CV_16U && !format->deep) lose("16 bits");
     if (!picture.alpha.empty() && !format->alpha) lose("the alpha channel");
     if (!picture.metadata.icc_profile.empty() && !format->metadata) lose("the colour profile");
-    if (!picture.metadata.exif.empty() && !format->metadata) lose("the EXIF data");
+    if (!picture.metadata.exif.empty() && (!format->metadata || format->encoder == ".tif"sv)) lose("the EXIF data");
+    if (is_labelled(picture.metadata.xmp) && !format->metadata) lose("the label that says its pixels are generated");
     if (picture.metadata.png_colour.find("cICP") != std::string::npos && extension_of(path) != ".png") {
         lose("the colour tags");
     }
@@ -175,8 +183,9 @@ cv::Mat load_rgb(const fs::path& path) {
     return imaging::converted(read_picture(path, [](const std::string&) {}).image, CV_8UC3);
 }
 
-void save_picture(const fs::path& path, const cv::Mat& image, files::Existing existing) {
-    const Picture picture{image.depth() == CV_16U ? image : imaging::converted(image, CV_8UC(image.channels()))};
+void save_picture(const fs::path& path, const cv::Mat& image, files::Existing existing, bool generated) {
+    Picture picture{image.depth() == CV_16U ? image : imaging::converted(image, CV_8UC(image.channels()))};
+    if (generated) picture.metadata.xmp = labelled_xmp("");
     files::write_file(path, encode_picture(path, picture, {}, [](const std::string&) {}), existing);
 }
 

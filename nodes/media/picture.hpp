@@ -23,7 +23,7 @@ struct PictureFormat {
     bool lossless;
     bool deep;  ///< 16 bits
     bool alpha;
-    bool metadata;
+    bool metadata;  ///< XMP and a profile
 };
 
 struct PictureOptions {
@@ -48,6 +48,8 @@ std::string encode_picture(const std::filesystem::path& path, const Picture& pic
 cv::Mat load_rgb(const std::filesystem::path& path);
 
 /// Saves an RGB or grey image of 8 or 16 bits, or of floats from 0 to 1, which are rounded to 8 bits.
-void save_picture(const std::filesystem::path& path, const cv::Mat& image, files::Existing existing);
+/// With `generated`, its metadata says that a generative model made some of it.
+void save_picture(const std::filesystem::path& path, const cv::Mat& image, files::Existing existing,
+                  bool generated = false);
 
 }  // namespace unshimmer::media

@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "nodes/media/label.hpp"
 #include "nodes/media/libav.hpp"
 
 namespace unshimmer::media {
@@ -70,6 +71,7 @@ void write_picture(const fs::path& path, files::Existing existing, const Picture
         const cv::Mat& alpha = frame.source->picture.alpha;
         if (!alpha.empty()) cv::resize(alpha, picture.alpha, frame.image.size());
     }
+    if (frame.generated) picture.metadata.xmp = labelled_xmp(picture.metadata.xmp);
     files::write_file(path, encode_picture(path, picture, options, warn), existing);
 }
 

@@ -1,12 +1,15 @@
-// The source of every ready-made graph. A clip's record has `name`, `path`, `kind` ("picture" or "video"), `subject`,
-// its `index` among the clips and, if `end` is given, `most_frames`.
+// The source of every ready-made graph. A clip's record has `name`, `path`, `kind` ("picture" or "video"), `subject`
+// and its `index` in the whole input. With `end` it has `most_frames`; with `shard`, `other_shards` counts the `clips`
+// and `videos` that are left to those.
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unshimmer/plugin.hpp>
 
 #include "nodes/media/clip_reader.hpp"
 #include "nodes/media/node_support.hpp"
+#include "nodes/media/selection.hpp"
 
 namespace unshimmer::media {
 namespace {
@@ -14,10 +17,11 @@ namespace {
 struct Read {
     static constexpr auto name = "read";
     static constexpr auto help = "Decodes pictures and videos, each as one clip of upright frames.";
-    static constexpr double longest = 1e15;
+    static constexpr double longest = 1e9;
 
-    Param<Value> path{"path", required, "a picture, a video, a folder or a CSV file of path,subject; or a list of them",
-                      reads};
+    Param<Value> path{
+        "path", required,
+        "a picture, a video, a folder, a CSV file of path,subject, or a list of them; - is standard input", reads};
     Param<std::optional<std::string>> reference_path{
         "reference", std::nullopt, "a folder with each input's namesake, or one file for them all", reads};
     Param<std::int64_t> repeat{"repeat", 1, {1, longest}, "how many frames each picture becomes", "frames"};
@@ -25,10 +29,13 @@ struct Read {
     Param<double> rate{"rate", 25.0, {0.01, 10000}, "the rate of a video that is made of pictures", "frames/s"};
     Param<std::int64_t> start{"start", 0, {0, longest}, "the first frame to read, counted from 0"};
     Param<std::optional<std::int64_t>> end{"end", std::nullopt, {1, longest}, "the first frame not to read"};
+    Param<std::string> exclude_frames{"exclude_frames", "", "frames to drop from each video, such as 3,10-20"};
+    Param<std::string> shard{"shard", "1/1", "read only share I of N of the clips, counted from 1"};
     Output frame{"frame", "frame", adds("image", "time", "index", "pixel_aspect", "source")};
     Output reference{"reference", "frame", adds("image", "time", "index", "pixel_aspect", "source", "path")};
 
     PictureReader::Options options;
+    FrameSet excluded;
     std::vector<ClipFiles> inputs;
     std::optional<References> references;
 
@@ -39,6 +46,7 @@ struct Read {
     };
 
     void setup(Call&) {
+        excluded = FrameSet(*exclude_frames);
         options = {repeat, rate, {start, end->value_or(FrameRange::to_the_end)}};
         if (options.range.end <= options.range.start) {
             throw std::runtime_error(fmt::format("`end` ({}) must come after `start` ({})", **end, *start));
@@ -50,14 +58,21 @@ struct Read {
         inputs = list_inputs({paths.begin(), paths.end()}, sequence, [&](const std::string& text) { call.warn(text); });
         if (*reference_path) references.emplace(**reference_path, sequence);
 
+        const std::vector<std::size_t> share = Shard(*shard).share_of(inputs);
+        const auto is_video = [&](const ClipFiles& input) { return !input.is_picture() || repeat > 1; };
+        const auto own_videos = std::ranges::count_if(share, [&](std::size_t i) { return is_video(inputs[i]); });
+        const Value others = Value::record({{"clips", inputs.size() - share.size()},
+                                            {"videos", std::ranges::count_if(inputs, is_video) - own_videos}});
         std::vector<Value> records;
-        for (const ClipFiles& input : inputs) {
-            records.push_back(Value::record({{"name", input.name.string()},
-                                             {"path", input.path.string()},
-                                             {"kind", input.is_picture() && repeat == 1 ? "picture" : "video"},
-                                             {"subject", input.subject},
+        records.reserve(share.size());
+        for (const std::size_t i : share) {
+            records.push_back(Value::record({{"name", inputs[i].name.string()},
+                                             {"path", inputs[i].path.string()},
+                                             {"kind", is_video(inputs[i]) ? "video" : "picture"},
+                                             {"subject", inputs[i].subject},
+                                             {"index", i},
                                              {"most_frames", *end ? Value(**end - start) : Value()},
-                                             {"index", records.size()}}));
+                                             {"other_shards", share.size() < inputs.size() ? others : Value()}}));
         }
         return records;
     }
@@ -73,8 +88,14 @@ struct Read {
     }
 
     bool next(Clip& clip, Call& call) {
-        const std::optional<Frame> decoded = clip.frames->next();
-        const std::optional<Frame> paired = clip.reference ? clip.reference->beside(decoded) : std::nullopt;
+        const bool is_video = call.clip().get<std::string>("kind") == "video";
+        std::optional<Frame> decoded, paired;
+        do {
+            decoded = clip.frames->next();
+            if (clip.reference) paired = clip.reference->beside(decoded);
+        } while (decoded && is_video && excluded.contains(decoded->index));
+        if (!decoded && call.tick() == 0) throw std::runtime_error("`exclude_frames` leaves none of its frames");
+
         for (const std::string& text : clip.warnings.take()) call.warn(text);
         for (const std::string& text : clip.damage.take()) call.report_damage(text);
         call.set(frame, decoded);

@@ -10,11 +10,6 @@ namespace unshimmer::media {
 
 namespace {
 
-void copy_tags(AVDictionary** to, const AVDictionary* from) {
-    check(av_dict_copy(to, from, AV_DICT_DONT_OVERWRITE), "copy tags");
-    av_dict_set(to, "encoder", nullptr, 0);
-}
-
 /// The samples before time 0 that an MP4 file's sound starts with. Unless Matroska is told of them, it delays every
 /// stream by as much.
 int priming_samples(AVStream& sound) {
@@ -34,11 +29,11 @@ SideStreams::SideStreams(const Source& source, double start_s, Muxer& muxer, AVS
       shift_s_(source.origin_s + start_s),
       starts_late_(source.range.start > 0) {
     const FileWork work(path_);
-    work.check(avformat_find_stream_info(file_.get(), nullptr), "read it");
+    probe_streams(*file_, work);
     const AVStream* main = main_video_stream(*file_, work);
     copy_tags(&muxer.context().metadata, file_->metadata);
     copy_tags(&video.metadata, main->metadata);
-    if (!starts_late_ && source.range.end == FrameRange::to_the_end) copy_chapters();
+    if (!starts_late_ && source.range.end == FrameRange::to_the_end) muxer.copy_chapters(*file_);
 
     for (AVStream* stream : streams_of(*file_)) {
         if (stream != main) add_route(*stream, warn);
@@ -77,18 +72,6 @@ void SideStreams::add_route(AVStream& stream, const Warn& warn) {
     output->disposition = stream.disposition;
     route.output = output;
     routes_.emplace(stream.index, std::move(route));
-}
-
-void SideStreams::copy_chapters() {
-    AVFormatContext& output = muxer_.context();
-    if (file_->nb_chapters == 0) return;
-    output.chapters = static_cast<AVChapter**>(allocated(av_calloc(file_->nb_chapters, sizeof(AVChapter*))));
-    for (const AVChapter* chapter : std::span(file_->chapters, file_->nb_chapters)) {
-        auto* copy = static_cast<AVChapter*>(allocated(av_memdup(chapter, sizeof(AVChapter))));
-        copy->metadata = nullptr;
-        output.chapters[output.nb_chapters++] = copy;  // the context frees it
-        copy_tags(&copy->metadata, chapter->metadata);
-    }
 }
 
 /// The next packet to keep, with its times on the output's clock.

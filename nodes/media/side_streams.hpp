@@ -30,7 +30,6 @@ private:
     };
 
     void add_route(AVStream& stream, const Warn& warn);
-    void copy_chapters();
     PacketPtr read_packet();
 
     std::filesystem::path path_;

@@ -18,7 +18,7 @@ constexpr int most_failures_in_a_row = 1000;
 InputPtr open_and_probe(const std::filesystem::path& path, DamageLog& damage) {
     InputPtr file = open_input(path);
     const FileWork work(path);
-    work.check(avformat_find_stream_info(file.get(), nullptr), "read it");
+    probe_streams(*file, work);
     damage.unplaced_fault(work.container_error());
     return file;
 }
@@ -130,7 +130,7 @@ void VideoReader::feed_decoder() {
         if (status == AVERROR_INVALIDDATA && ++failures_in_a_row_ < most_failures_in_a_row) return;
         // This one demuxer takes half a frame for a clean end.
         const bool is_y4m = std::string_view(file_->iformat->name) == "yuv4mpegpipe";
-        if (is_y4m && bytes_read_ < avio_size(file_->pb)) damage_.fault("the file ends inside a frame");
+        if (is_y4m && bytes_read_ < avio_tell(file_->pb)) damage_.fault("the file ends inside a frame");
         avcodec_send_packet(decoder_.get(), nullptr);  // `decode` hears of any failure
         return;
     }
@@ -165,7 +165,8 @@ Frame VideoReader::make_frame(FramePtr decoded, double time_s) const {
                                                       .decoded = std::move(decoded),
                                                       .orientation = orientation,
                                                       .origin_s = origin_s,
-                                                      .range = range_})};
+                                                      .range = range_,
+                                                      .stream_count = file_->nb_streams})};
 }
 
 }  // namespace unshimmer::media

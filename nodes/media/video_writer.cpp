@@ -102,14 +102,28 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, files::Existing exis
       stream_(muxer_.add_encoder(*encoder_)),
       size_(first.image.size()),
       range_(first.source ? first.source->range : FrameRange{}),
-      start_s_(range_.start > 0 ? first.time : 0) {
+      start_s_(range_.start > 0 ? first.time : 0),
+      began_generated_(first.generated) {
     stream_.avg_frame_rate = encoder_->framerate;
     stream_.sample_aspect_ratio = encoder_->sample_aspect_ratio;
-    if (first.source && first.source->decoded) side_streams_.emplace(*first.source, start_s_, muxer_, stream_, warn);
+    if (first.source && first.source->decoded && !files::is_standard_stream(first.source->path)) {
+        side_streams_.emplace(*first.source, start_s_, muxer_, stream_, warn);
+    } else if (first.source && first.source->stream_count > 1) {
+        warn_("has no sound or other streams, as only video is taken from standard input");
+    }
+    if (first.generated) label();
     muxer_.start();
 }
 
+void VideoWriter::label() {
+    if (std::exchange(generated_, true)) return;
+    muxer_.add_label();
+    if (container_.tags == Tags::nowhere)
+        warn_("its format cannot say that it holds generated pixels; .mp4 and .mkv can");
+}
+
 void VideoWriter::write(const Frame& frame) {
+    if (frame.generated) label();
     if (frame.image.size() != size_ && !std::exchange(warned_of_size_, true)) {
         warn_(fmt::format("the size changes to {}x{} at {:.2f} s; such frames are stretched to {}x{}", frame.image.cols,
                           frame.image.rows, frame.time, size_.width, size_.height));
@@ -147,11 +161,14 @@ void VideoWriter::drain(double until_s) {
 
 void VideoWriter::finish() {
     drain(range_.end == FrameRange::to_the_end ? std::numeric_limits<double>::infinity() : end_s_);
+    if (lacks_label()) return muxer_.finish_with_late_label(muxer_.path(), existing_);
     muxer_.finish_as(muxer_.path(), existing_);
 }
 
 void VideoWriter::finish_early(const std::filesystem::path& partial_path) {
     drain(end_s_);
+    // Copying a long video would hold up the stop.
+    if (lacks_label()) warn_("its partial copy holds generated pixels, and does not say so");
     muxer_.finish_as(partial_path, files::Existing::replace);
 }
 

@@ -8,6 +8,7 @@
 namespace unshimmer::media {
 
 /// Writes a video: one frame for each that it is given, at that frame's time, with the rest of the source's file.
+/// If any frame is generated, the file's comment says so.
 /// Whatever can be refused is refused on construction. Unless it is finished, it leaves nothing behind.
 class VideoWriter {
 public:
@@ -24,6 +25,8 @@ public:
 
 private:
     std::int64_t next_stamp(const Frame& frame);
+    void label();
+    bool lacks_label() const { return generated_ && !began_generated_ && container_.tags == Tags::in_header; }
     void drain(double until_s);
 
     Warn warn_;  ///< names the file
@@ -38,6 +41,8 @@ private:
     cv::Size size_;
     FrameRange range_;
     double start_s_;  ///< the frames' time at the output's 0
+    bool began_generated_;
+    bool generated_ = false;
     double end_s_ = 0;
     std::optional<std::int64_t> last_stamp_;
     bool warned_of_size_ = false;

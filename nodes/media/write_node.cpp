@@ -18,8 +18,8 @@ struct Write {
     static constexpr auto name = "write";
     static constexpr auto help = "Encodes each clip with its input's sound and tags, converting only what changed.";
 
-    Param<std::string> path{"path", required, "a picture or a video, or a folder in which clips keep their names",
-                            writes};
+    Param<std::string> path{"path", required,
+                            "a picture, a video, a folder in which clips keep their names, or - for y4m", writes};
     Param<std::optional<std::string>> codec{"codec", std::nullopt, "a codec or a libav encoder, in place of H.264"};
     Param<std::optional<int>> quality{
         "quality", std::nullopt, {0, 100}, "a video's CRF (16); with pictures alone, JPEG's and WebP's quality (95)"};
@@ -39,6 +39,10 @@ struct Write {
         std::unique_ptr<VideoWriter> video;
     };
 
+    void setup(Call&) const {
+        if (files::is_standard_stream(*path)) files::reserve_standard_output();
+    }
+
     std::vector<bool> plan(const std::vector<Value>& records, Call&) {
         std::vector<ClipToWrite> clips;
         for (const Value& record : records) {
@@ -46,11 +50,15 @@ struct Write {
                              record.get_or<std::string>("kind", "video") != "picture",
                              record.get_or("most_frames", 0.0) == 1});
         }
+        const Value elsewhere = records.empty() ? Value() : records.front()["other_shards"];
         rules = {{codec->value_or(""), quality, lossless},
                  overwrite ? files::Existing::replace : files::Existing::refuse,
-                 resume};
+                 resume,
+                 elsewhere.get_or<std::size_t>("clips", 0)};
         const std::vector<PlannedOutput> planned = plan_outputs(clips, *path, rules);
-        picture_options = {std::ranges::any_of(planned, &PlannedOutput::is_video) ? std::nullopt : *quality, lossless};
+        const bool any_video =
+            elsewhere.get_or("videos", 0) > 0 || std::ranges::any_of(planned, &PlannedOutput::is_video);
+        picture_options = {any_video ? std::nullopt : *quality, lossless};
 
         std::vector<bool> done;
         for (std::size_t i = 0; i < clips.size(); ++i) {
@@ -83,12 +91,13 @@ struct Write {
 
     void close(Clip& clip, Call& call) const {
         const PlannedOutput& output = clip.output;
-        if (call.ending() == Ending::stopped && clip.video) {
+        const bool is_file = !files::is_standard_stream(output.path);
+        const bool complete = call.ending() == Ending::complete;
+        if (output.done || call.ending() == Ending::failed || (!complete && !clip.video)) return;
+        if (!complete) {
             clip.video->finish_early(output.partial_path);
-            call.warn("the frames that were done are in " + output.partial_path.string());
-        }
-        if (call.ending() != Ending::complete || output.done) return;
-        if (clip.video) {
+            if (is_file) call.warn("the frames that were done are in " + output.partial_path.string());
+        } else if (clip.video) {
             clip.video->finish();
         } else if (clip.picture) {
             write_picture(output.path, rules.existing, picture_options, *clip.picture, clip.warnings.address());
@@ -96,7 +105,7 @@ struct Write {
             return call.warn(output.path.string() + ": is not written, as no frame came");
         }
         for (const std::string& text : clip.warnings.take()) call.warn(text);
-        call.note("output", output.path.string());
+        if (is_file && complete) call.note("output", output.path.string());
     }
 };
 

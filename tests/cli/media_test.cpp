@@ -73,6 +73,20 @@ TEST_F(Files, ThatAreBrokenFailAloneAndThoseWithDamageAreWrittenAndListed) {
     EXPECT_EQ(run_program({"restore", folder / "in/short.y4m", "-o", folder / "alone", "--method", "none"}).status, 1);
 }
 
+TEST_F(Files, StreamBetweenTwoFfmpegsWithTheResultOnStandardError) {
+    ffmpeg(pattern + "in.y4m");
+    const std::string filter =
+        " | '" + test::built_file("bin/unshimmer").string() + "' restore - -o - --method none --json 2>said";
+    shell(FFMPEG " -v error -i in.y4m -f yuv4mpegpipe -" + filter + " | " FFMPEG " -v error -i - out.y4m");
+    EXPECT_EQ(digest("out.y4m"), digest("in.y4m"));
+    EXPECT_THAT(test::read_file(folder / "said"), HasSubstr("\"frames\": 25"));
+
+    EXPECT_EQ(shell("head -c 100000 in.y4m" + filter + " >short.y4m; echo $?"), "1\n");
+    EXPECT_THAT(test::read_file(folder / "said"), HasSubstr("ends inside a frame"));
+    EXPECT_EQ(read("short.y4m").size(), 10);
+    EXPECT_THAT(damage, testing::IsEmpty());
+}
+
 TEST_F(Files, ThatAreInterruptedStayPlayableUnderAnotherName) {
     ffmpeg(pattern + "-frames:v 1 in.png");
     const std::string graph = folder.write("endless.json", R"({"version": 1, "params": {"input": null, "output": null},

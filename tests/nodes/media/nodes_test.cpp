@@ -70,6 +70,41 @@ TEST_F(MediaNodes, ReadCutsVideosAndLeavesPicturesWhole) {
     EXPECT_THAT([&] { node("read", {{"path", at("in")}, {"start", 5}, {"end", 5}}); }, fails_with("after `start`"));
 }
 
+TEST_F(MediaNodes, ReadDropsExcludedFramesAndKeepsTheOthersNumbersAndTimes) {
+    ffmpeg(pattern + h264 + "in.mp4");
+    const auto ticks_without = [&](const char* frames) {
+        Harness reader = node("read", {{"path", at("in.mp4")}, {"exclude_frames", frames}});
+        return reader.read_clip(reader.clips().at(0));
+    };
+    std::vector<double> kept;
+    for (const Value& tick : ticks_without("0, 2-22,24-99")) {
+        kept.insert(kept.end(), {tick["frame"].get<double>("index"), tick["frame"].get<double>("time")});
+    }
+    EXPECT_THAT(kept, testing::Pointwise(testing::DoubleNear(1e-9), {1.0, 0.04, 23.0, 0.92}));
+    EXPECT_THAT([&] { ticks_without("0-24"); }, fails_with("leaves none"));
+    for (const char* wrong : {"5-3", "1;2", "-4", "1,,2", "99999999999999999999"}) {
+        EXPECT_THAT([&] { ticks_without(wrong); }, fails_with("such as 3,10-20")) << wrong;
+    }
+}
+
+TEST_F(MediaNodes, ShardsTogetherWriteWhatOneRunDoes) {
+    for (const char* name : {"in/a.jpg", "in/a.png", "in/b.jpg", "in/c/1.jpg", "in/c/2.png"}) picture(name);
+    ffmpeg(pattern + h264 + "-frames:v 2 in/d.mp4");
+    for (const int repeat : {1, 2}) {
+        const auto run = [&](const std::string& shard, const char* output) {
+            pipe(node("read", {{"path", at("in")}, {"shard", shard}, {"repeat", repeat}}),
+                 node("write", {{"path", at(output)}, {"quality", 20}}));
+        };
+        run("1/1", "whole");
+        for (int i = 1; i <= 7; ++i) run(std::to_string(i) + "/7", "shared");  // an overlap would be refused
+        EXPECT_EQ(shell("diff -r whole shared; find shared -type f | wc -l; rm -r whole shared"), "6\n");
+    }
+    EXPECT_EQ(node("read", {{"path", at("in")}, {"shard", "2/2"}}).clips().size(), 2);
+    for (const char* wrong : {"0/2", "3/2", "2", "a/b"}) {
+        EXPECT_THAT([&] { node("read", {{"path", at("in")}, {"shard", wrong}}).clips(); }, fails_with("I/N")) << wrong;
+    }
+}
+
 TEST_F(MediaNodes, ReadFailsOneBadFileAloneAndReportsDamage) {
     folder.write("in/a.jpg", "");
     ffmpeg(pattern + "whole.y4m");

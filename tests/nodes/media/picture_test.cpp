@@ -3,6 +3,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "nodes/media/label.hpp"
 #include "tests/nodes/media/support.hpp"
 
 namespace unshimmer::media {
@@ -112,6 +113,41 @@ TEST_F(PictureFile, CarriesItsProfileAndMetadataBetweenFormats) {
             EXPECT_EQ(picture.metadata.exif, metadata.exif) << name;
             EXPECT_EQ(picture.metadata.xmp, metadata.xmp) << name;
         }
+    }
+}
+
+TEST_F(PictureFile, CarriesItsProfileAndXmpThroughTiff) {
+    const Picture picture{
+        noise({9, 7}, CV_16UC3), {}, {.xmp = "<x:xmpmeta />", .icc_profile = icc_profile("RGB ", 400)}};
+    const Picture back = through("a.tif", picture);
+    EXPECT_EQ(difference(back.image, picture.image), 0);
+    EXPECT_EQ(back.metadata.xmp, picture.metadata.xmp);
+    EXPECT_THAT(probe("a.tif", "frame_side_data=side_data_type,size"), testing::HasSubstr("ICC profile,400"));
+    EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(PictureFile, SaysOnceThatItIsGeneratedAndKeepsItsOwnXmp) {
+    const std::string own = "<rdf:RDF><rdf:Description dc:creator='me'/></rdf:RDF>";
+    for (const char* name : {"a.png", "a.jpg", "a.tif", "a.webp"}) {
+        const std::string xmp = through(name, {noise({8, 8}, CV_8UC3), {}, {.xmp = labelled_xmp(own)}}).metadata.xmp;
+        EXPECT_THAT(xmp, testing::ContainsRegex("creator='me'.*generated pixels.*TrainedAlgorithmicMedia")) << name;
+        EXPECT_EQ(labelled_xmp(xmp), xmp);
+    }
+    through("a.bmp", read("a.png"));
+    EXPECT_THAT(warnings, warned("the label"));
+}
+
+TEST_F(PictureFile, ThatClaimsTooManyPixelsIsRefusedByItsHeader) {
+    const auto claiming = [&](const char* name, const std::string& real_size, const std::string& claimed) {
+        std::string bytes = encode_picture(name, {noise({19, 19}, CV_8UC3)}, {}, warn);
+        folder.write(name, bytes.replace(bytes.find(real_size), claimed.size(), claimed));
+    };
+    claiming("a.png", "\0\0\0\x13\0\0\0\x13"s, "\0\0\x4E\x20\0\0\x4E\x20"s);
+    claiming("a.jpg", "\0\x13\0\x13"s, "\x4E\x20\x4E\x20");
+    claiming("a.bmp", "\x13\0\0\0\x13\0"s, "\x20\x4E\0\0\x20\x4E"s);
+    folder.write("a.tif", tiff({{256, 20000}, {257, 20000}}));
+    for (const char* name : {"a.png", "a.jpg", "a.bmp", "a.tif"}) {
+        EXPECT_THAT([&] { read(name); }, fails_with("20000x20000 is over the limit of 250 megapixels")) << name;
     }
 }
 

@@ -144,7 +144,7 @@ TEST_F(Planning, RefusesWhatCannotBeWrittenBeforeAnyWork) {
     EXPECT_THAT([&] { plan("in/b.mp4", "out.mkv", {{.codec = "h999"}}); }, fails_with("no video encoder \"h999\""));
     EXPECT_THAT([&] { plan("in/b.mp4", "out.mkv", {{.quality = 3, .lossless = true}}); }, fails_with("no quality"));
     EXPECT_THAT([&] { plan("in/b.mp4", "out.mp4", {{.quality = 90}}); }, fails_with("0 to 51, where lower is better"));
-    EXPECT_THAT([&] { plan_outputs({{"a.png"}}, "-", {}); }, fails_with("standard output"));
+    EXPECT_THAT([&] { plan_outputs({{"a.png"}, {"b.png"}}, "-", {}); }, fails_with("is one file"));
     EXPECT_THAT([&] { plan("in", "in/a.png/out"); }, fails_with("is not a folder"));
 }
 

@@ -210,6 +210,32 @@ TEST_F(VideoStreams, ThatCannotBeReadFailWithTheCause) {
     EXPECT_THAT([&] { read("missing.mp4"); }, fails_with("missing.mp4: cannot read it: No such file"));
 }
 
+TEST_F(VideoStreams, ThatClaimTooManyPixelsAreRefusedByTheirHeader) {
+    folder.write("huge.y4m", "YUV4MPEG2 W16000 H16000 F25:1 C420\nFRAME\n");
+    EXPECT_THAT([&] { read("huge.y4m"); }, fails_with("16000x16000 is over the limit"));
+}
+
+TEST_F(VideoStreams, SayThatTheyAreGeneratedHoweverLateThatStarts) {
+    ffmpeg(pattern + tone + h264 + "-metadata comment=mine -metadata:s:a language=fra in.mp4");
+    for (const std::string type : {".mp4", ".mkv", ".avi", ".flv", ".nut"}) {
+        const std::string plain = "plain" + type, late = "late" + type;
+        copy("in.mp4", plain);
+        copy("in.mp4", "early" + type, {}, [](Frame& frame) { frame.generated = true; });
+        copy("in.mp4", late, {}, [](Frame& frame) { frame.generated = frame.index == 20; });
+        EXPECT_EQ(probe(plain, "format_tags=comment"), "mine");
+        for (const std::string& name : {"early" + type, late}) {
+            EXPECT_THAT(probe(name, "format_tags=comment"), HasSubstr("mine\nContains generated pixels")) << name;
+        }
+        const std::string everything = "packet=stream_index,pts_time,size:stream=avg_frame_rate:stream_tags=language";
+        for (const char* streams : {"v", "a"}) {
+            EXPECT_EQ(probe(late, everything, streams), probe(plain, everything, streams)) << type;
+        }
+    }
+    EXPECT_EQ(shell("ls -A | grep -c unfinished || true"), "0\n");
+    copy("in.mp4", "out.y4m", {}, [](Frame& frame) { frame.generated = true; });
+    EXPECT_THAT(warnings, warned("cannot say that it holds generated pixels"));
+}
+
 TEST_F(VideoStreams, TakeAnyLegalName) {
     ffmpeg(pattern + tone + "-frames:v 2 " + h264 + "in.mp4");
     const fs::path before = fs::current_path();
