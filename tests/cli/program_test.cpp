@@ -1,0 +1,126 @@
+// The program's frame: its command line, statuses, and the commands that deal with graphs.
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+
+namespace unshimmer::test {
+namespace {
+
+using Json = nlohmann::json;
+using testing::AllOf;
+using testing::HasSubstr;
+
+constexpr auto chain = R"({"version": 1, "params": {"frames": 3}, "nodes": {
+    "source": {"type": "pattern", "params": {"frames": "$frames"}},
+    "sink": {"type": "pass", "inputs": {"in": "source"}}}})";
+
+/// The first block of JSON on a page of the manual that comes after `heading`.
+std::string example_in(const std::string& page, const std::string& heading) {
+    const std::string text = read_file(source_file("docs/" + page));
+    const std::size_t start = text.find('{', text.find("```json", text.find(heading)));
+    return text.substr(start, text.find("```", start) - start);
+}
+
+TEST(Program, EveryCommandHasHelpWithAnExample) {
+    const std::string overview = run_program({"--help"}).out;
+    for (const std::string command : {"restore", "degrade", "enrol", "verify", "identify", "evaluate", "run", "check",
+                                      "nodes", "model", "replay"}) {
+        EXPECT_THAT(overview, HasSubstr("  " + command + " "));
+        const Outcome help = run_program({command, "--help"});
+        EXPECT_EQ(help.status, 0);
+        EXPECT_THAT(help.out, HasSubstr("Examples:\n  unshimmer " + command));
+    }
+}
+
+TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
+    const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+        {{"restor"}, "did you mean `restore`?"},
+        {{"restore", "a.mp4"}, "--output OUTPUT is missing"},
+        {{"restore", "-o", "b.mp4"}, "INPUT is missing"},
+        {{"restore", "a.mp4", "b.mp4", "-o", "c.mp4"}, "`b.mp4` is one argument too many"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--metod=gan"}, "did you mean `--method`?"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--method", "gam"}, "did you mean `gan`?"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--threads", "0"}, "--threads: 0 is outside 1 to 256"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--blend", "lots"}, "expected a number"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--set", "forks"}, "expected NAME=VALUE"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--set", "forks=7"}, "7 is outside 0 to 3"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--device", "cuda"}, "only on the processor"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--plugins", "nowhere"}, "no folder nowhere"},
+        {{"restore", "no-such.mp4", "-o", "b.mp4"}, "no-such.mp4"},
+        {{"run", "no-such.json"}, "no-such.json: cannot open it"}};
+    for (const auto& [words, cause] : cases) {
+        const Outcome outcome = run_program(words);
+        EXPECT_EQ(outcome.status, 2) << cause;
+        EXPECT_THAT(outcome.err, HasSubstr(cause));
+        EXPECT_EQ(outcome.out, "");
+    }
+}
+
+TEST(Program, RunPrintsItsCountsAsJson) {
+    const TemporaryFolder folder;
+    const Outcome outcome = run_program({"run", folder.write("g.json", chain), "--set", "frames=7", "--json"});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    Json summary = Json::parse(outcome.out);
+    EXPECT_EQ(summary.erase("seconds"), 1U);
+    EXPECT_EQ(
+        summary,
+        Json::parse(R"({"files": 1, "failed": 0, "damaged": 0, "skipped": 0, "frames": 7, "faces": 0, "tracks": 0})"));
+}
+
+TEST(Program, TracesEveryCallAndPrintsEachNodesTime) {
+    const TemporaryFolder folder;
+    const Outcome outcome =
+        run_program({"run", folder.write("g.json", chain), "--trace", folder / "trace.json", "--times"});
+    EXPECT_THAT(outcome.err, testing::ContainsRegex(" 3 +[0-9.]+  sink\n"));
+    std::vector<int> frames;
+    const Json trace = Json::parse(read_file(folder / "trace.json"));
+    for (const Json& event : trace.at("traceEvents")) {
+        if (event["name"] == "sink" && event["cat"] == "process") frames.push_back(event["args"]["frame"]);
+    }
+    EXPECT_THAT(frames, testing::UnorderedElementsAre(0, 1, 2));
+}
+
+TEST(Program, EveryShippedGraphPassesCheck) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_file("share/graphs"))) {
+        if (entry.is_directory()) continue;
+        const Outcome outcome = run_program({"check", entry.path()});
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+    }
+    EXPECT_THAT(run_program({"check", "restore", "--dot"}).out,
+                AllOf(HasSubstr("digraph {"), HasSubstr(R"("pasted" -> "out")")));
+}
+
+TEST(Program, TheManualsGraphsRunAsWritten) {
+    const TemporaryFolder folder;
+    const std::string portrait = source_file("share/demo/portrait.png");
+    const auto graph = folder.write("mine.json", example_in("graphs.md", "# Graphs"));
+    const auto method = folder.write("sharp.json", example_in("graphs.md", "## Including"));
+    for (const Outcome& outcome :
+         {run_program({"run", graph, portrait, "-o", folder / "a.png", "--json"}),
+          run_program({"restore", portrait, "-o", folder / "b.png", "--method", method, "--json"})}) {
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_EQ(Json::parse(outcome.out)["faces"], 1);
+    }
+}
+
+TEST(Program, ABrokenPluginIsNamedAndStopsNothing) {
+    const TemporaryFolder folder;
+    folder.write("plugins/broken.so", "no library");
+    const Outcome outcome = run_program({"run", folder.write("g.json", chain), "--plugins", folder / "plugins"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("broken.so: cannot load this plugin"));
+}
+
+TEST(Program, TheNodeReferenceAndTheSchemaAreCurrent) {
+    EXPECT_TRUE(run_program({"nodes", "--all"}).out == read_file(source_file("docs/nodes.md")))
+        << "run `make reference`";
+    EXPECT_TRUE(run_program({"nodes", "--schema"}).out == read_file(source_file("share/graph.schema.json")))
+        << "run `make reference`";
+}
+
+}  // namespace
+}  // namespace unshimmer::test
