@@ -15,6 +15,7 @@ plugins::Registry Installation::load_plugins(const std::vector<fs::path>& folder
     for (std::string folder; std::getline(listed, folder, ':');) {
         if (!folder.empty()) registry.load_folder(folder);  // to a shell, an empty one is the current folder
     }
+    registry.mark_third_party();
     registry.load_folder(prefix_ / "lib/unshimmer");
     return registry;
 }
@@ -25,7 +26,8 @@ std::vector<fs::path> Installation::graph_folders() const {
 }
 
 fs::path Installation::graph_file(const fs::path& path_or_name) const {
-    const bool is_path = path_or_name.has_extension() || path_or_name.has_parent_path() || is_regular_file(path_or_name);
+    const bool is_path =
+        path_or_name.has_extension() || path_or_name.has_parent_path() || is_regular_file(path_or_name);
     return is_path ? path_or_name : find_graph(path_or_name, graph_folders());
 }
 

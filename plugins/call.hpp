@@ -30,6 +30,7 @@ struct us_call {
 
     unshimmer::plugins::Listener* listener;
     us_call_info info;
+    std::string_view speaker;  ///< what goes before each of the node's messages
     std::span<const Value> params;
     std::span<const Value> inputs;  ///< for each tick of the window in turn, a value for each port
     std::span<Value> outputs;

@@ -27,7 +27,8 @@ void report(us_call* call, int32_t severity, const char* message) {
         if (severity == US_ERROR) {
             call->error = message;
         } else {
-            listener.report(severity == US_DAMAGE ? plugins::Severity::damage : plugins::Severity::warning, message);
+            listener.report(severity == US_DAMAGE ? plugins::Severity::damage : plugins::Severity::warning,
+                            std::string(call->speaker) + message);
         }
     });
 }

@@ -9,7 +9,8 @@ namespace {
 
 int32_t checked(int32_t status, const us_call& call) {
     if (status != US_OK && status != US_END) {
-        throw std::runtime_error(call.error.empty() ? "it failed, and gave no reason" : call.error);
+        throw std::runtime_error(std::string(call.speaker) +
+                                 (call.error.empty() ? "it failed, and gave no reason" : call.error));
     }
     return status;
 }
@@ -17,9 +18,12 @@ int32_t checked(int32_t status, const us_call& call) {
 }  // namespace
 
 Node::Node(const NodeType& type, std::span<const Value> params, us_call call)
-    : hooks_(type.hooks), params_(params), instance_(nullptr, hooks_.destroy ? hooks_.destroy : [](void*) {}) {
+    : hooks_(type.hooks),
+      speaker_(type.third_party ? type.origin + ": " : ""),
+      params_(params),
+      instance_(nullptr, hooks_.destroy ? hooks_.destroy : [](void*) {}) {
     if (!hooks_.create) return;
-    call.params = params_;
+    prepare(call);
     void* made = nullptr;
     checked(hooks_.create(&made, &call), call);
     instance_.reset(made);
@@ -29,8 +33,13 @@ Node::Node(const NodeType& type, std::span<const Value> params, us_call call)
     }
 }
 
-int32_t Node::run(us_hook hook, void* state, us_call& call) const {
+void Node::prepare(us_call& call) const {
+    call.speaker = speaker_;
     call.params = params_;
+}
+
+int32_t Node::run(us_hook hook, void* state, us_call& call) const {
+    prepare(call);
     return hook ? checked(hook(instance_.get(), state, &call), call) : US_OK;
 }
 
@@ -51,7 +60,7 @@ std::vector<bool> Node::plan(us_call call) const {
 }
 
 void* Node::open(us_call call) const {
-    call.params = params_;
+    prepare(call);
     void* state = nullptr;
     if (hooks_.open) checked(hooks_.open(instance_.get(), &state, &call), call);
     return state;

@@ -33,9 +33,11 @@ public:
     Value finish(us_call call) const;
 
 private:
+    void prepare(us_call& call) const;
     int32_t run(us_hook hook, void* state, us_call& call) const;
 
     const us_node& hooks_;
+    std::string speaker_;
     std::span<const Value> params_;
     std::unique_ptr<void, us_free> instance_;
     Window window_;

@@ -33,7 +33,8 @@ struct NodeType {
     bool is_ordered() const { return concurrency == Concurrency::per_clip || concurrency == Concurrency::serial; }
 
     std::string name, help, plugin;
-    std::string origin;  ///< where its plugin came from: the path of the file, if it was loaded from one
+    std::string origin;        ///< where its plugin came from: the path of the file, if it was loaded from one
+    bool third_party = false;  ///< its messages start with `origin`
     Concurrency concurrency;
     bool blocking;
     std::vector<ParamSpec> params;

@@ -87,6 +87,10 @@ void Registry::add(const us_plugin& plugin, const std::string& origin) {
     }
 }
 
+void Registry::mark_third_party() {
+    for (auto& [name, type] : types_) type.third_party = true;
+}
+
 const NodeType* Registry::find(const std::string& name) const {
     const auto found = types_.find(name);
     return found == types_.end() ? nullptr : &found->second;

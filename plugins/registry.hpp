@@ -21,6 +21,9 @@ public:
     /// Adds the nodes of a plugin that is already in the process. `origin` names it in messages.
     void add(const us_plugin& plugin, const std::string& origin);
 
+    /// Marks every node so far as a third party's, so that its messages name its plugin.
+    void mark_third_party();
+
     /// Null if there is no such node.
     const NodeType* find(const std::string& name) const;
 

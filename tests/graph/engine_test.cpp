@@ -97,7 +97,7 @@ TEST_F(Embedded, AWrongFrameIsRefusedAndTheRunGoesOn) {
 
 TEST_F(Embedded, ANodesErrorIsThrownByALaterPushAndByFinish) {
     Engine engine(graph, options);
-    const auto names_the_fault = AllOf(HasSubstr("no image"), HasSubstr("`previous`"), HasSubstr("frame 0"));
+    const auto names_the_fault = AllOf(HasSubstr("abi_1.so: no image"), HasSubstr("`previous`"), HasSubstr("frame 0"));
     EXPECT_THAT(error_of([&] {
                     for (int i = 0; i < 100; ++i) engine.push(frame_of(0, US_U16));
                 }),

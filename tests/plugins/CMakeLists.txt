@@ -8,6 +8,7 @@ function(unshimmer_add_test_plugin name source)
 endfunction()
 
 unshimmer_add_test_plugin(example example_plugin.cpp)
+unshimmer_add_test_plugin(throwing throwing_plugin.cpp)
 unshimmer_add_test_plugin(plain_c c_plugin.c)
 unshimmer_add_test_plugin(other_version c_plugin.c VERSION=99)
 unshimmer_add_test_plugin(no_process c_plugin.c PROCESS=NULL)
