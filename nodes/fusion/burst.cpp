@@ -78,7 +78,7 @@ void SlidingBurst::add(std::int64_t tick, const Face& face) {
     const Shot shot = shot_of(face);
     const bool repeated = !members_.empty() && repeats(shot, latest_);
     members_.push_back({tick, repeated ? members_.back().picture : tick, is_generated(face), {shot, Effort::video}});
-    latest_ = shot;
+    if (!repeated) latest_ = shot;
 }
 
 void SlidingBurst::forget_before(std::int64_t tick) {
@@ -104,10 +104,10 @@ void BestBurst::add(const Face& face) {
     if (!is_usable(face)) return;
     if (frames_ == 1) {
         keep_if_central(face);
-    } else if (last_usable_.is_nothing() || !repeats(shot_of(face), shot_of(last_usable_))) {
+    } else if (usable_ == 0 || !repeats(shot_of(face), latest_)) {
+        latest_ = shot_of(face);
         keep_if_good(face);
     }
-    last_usable_ = face;
     ++usable_;
 }
 

@@ -30,7 +30,7 @@ private:
         Exposure exposure;
     };
     std::deque<Member> members_;
-    Shot latest_;
+    Shot latest_;  ///< the last that repeated no other
 };
 
 /// The best faces of a whole track, however long it is.
@@ -58,7 +58,8 @@ private:
 
     int frames_;
     std::vector<Member> members_;  ///< in the order of filming
-    Face first_, last_, last_usable_;
+    Face first_, last_;
+    Shot latest_;  ///< the last that repeated no other
     std::int64_t usable_ = 0;
     std::int64_t stride_ = 1;  ///< between the faces that are kept as candidates for the middle
 };

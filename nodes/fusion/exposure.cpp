@@ -53,8 +53,8 @@ double Shot::native_share() const { return std::min(1.0, 1 / imaging::scale_of(t
 Exposure::Exposure(const Shot& shot, Effort effort) : light(light_of(shot)), luma(pyramid_of(shot, effort)) {}
 
 bool repeats(const Shot& a, const Shot& b) {
-    // Below the noise of any sensor, and above that of interpolating twice. It follows the light, for dark pictures.
-    constexpr double least_difference = 0.002;
+    // As shares of the brightness. The median is below any sensor's noise; interpolating twice errs only at edges.
+    constexpr double most_median = 0.0015, most_rms = 0.006;
     constexpr int side = 96;
 
     // The middle of `a`, pixel for pixel, and the same part of the frame as `b` saw it.
@@ -63,11 +63,13 @@ bool repeats(const Shot& a, const Shot& b) {
     const cv::Matx23d b_to_a = imaging::compose(a.transform, imaging::inverse(b.transform));
     const cv::Mat own = imaging::luma(a.crop(cv::Rect(corner, size)));
     const cv::Mat other = imaging::warp(b.crop, imaging::compose(imaging::shifting(-corner), b_to_a), size);
-    if (cv::norm(imaging::blurred(own - imaging::luma(other), 1)) > least_difference * cv::norm(own)) return false;
+    const cv::Mat difference = cv::abs(imaging::blurred(own - imaging::luma(other), 1));
+    if (imaging::quantile(difference, 0.5) > most_median * cv::mean(own)[0]) return false;
+    if (cv::norm(difference) > most_rms * cv::norm(own)) return false;
 
     // A whole frame may have a still middle.
     return a.transform != b.transform || a.crop.size() != b.crop.size() ||
-           cv::norm(a.crop, b.crop) <= 2 * least_difference * cv::norm(a.crop);
+           cv::norm(a.crop, b.crop) <= most_rms * cv::norm(a.crop);
 }
 
 double sharpness(const cv::Mat& crop) {

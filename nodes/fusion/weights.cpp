@@ -64,7 +64,8 @@ float usual_mismatch(const std::vector<cv::Mat>& frames, const std::vector<cv::M
     const float usual = std::min(imaging::quantile(cv::Mat(from_anchor), 0.25),
                                  most_drift * imaging::quantile(cv::Mat(from_last), 0.7));
     const float enlargement = std::max(1.0F, frames[anchor].cols / 128.0F);
-    return std::clamp(usual, least_mismatch, most_mismatch * enlargement * enlargement);
+    const float doubt = frames.size() > 3 ? 1 : 4;  // so few frames cannot tell what is usual
+    return std::clamp(usual, least_mismatch, most_mismatch * enlargement * enlargement / doubt);
 }
 
 }  // namespace

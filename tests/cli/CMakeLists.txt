@@ -2,6 +2,8 @@ unshimmer_add_test(program SOURCES evidence_test.cpp program_test.cpp
     LIBRARIES unshimmer::picture unshimmer::sha256 unshimmer::test_portrait nlohmann_json::nlohmann_json NEEDS product)
 unshimmer_add_test(restorers SOURCES methods_test.cpp model_test.cpp
     LIBRARIES unshimmer::network unshimmer::test_portrait opencv_imgcodecs NEEDS product)
+unshimmer_add_test(turbulence_cli SOURCES turbulence_test.cpp
+    LIBRARIES unshimmer::test_portrait opencv_imgcodecs NEEDS product)
 unshimmer_add_test(media_cli SOURCES media_test.cpp LIBRARIES unshimmer::test_ffmpeg unshimmer::test_portrait NEEDS product)
 unshimmer_add_test_plugin(frail frail_plugin.cpp)
 set_target_properties(frail_test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins/frail)

@@ -1,0 +1,154 @@
+#include <gmock/gmock.h>
+
+#include <unshimmer/opencv.hpp>
+
+#include "nodes/imaging/warp.hpp"
+#include "plugins/harness.hpp"
+#include "tests/nodes/fusion/bursts.hpp"
+#include "tests/support/files.hpp"
+
+namespace unshimmer {
+namespace {
+
+using plugins::Harness;
+using test::rms;
+using testing::ElementsAre;
+using Track = std::vector<Face>;
+
+/// A face for each crop; an empty crop is a head that has turned away.
+Track track_of(const std::vector<cv::Mat>& crops, int track = 1) {
+    Track faces;
+    for (const cv::Mat& crop : crops) {
+        const std::size_t frame = faces.size();
+        faces.push_back(Value::record({{"crop", crop},
+                                       {"status", crop.empty() ? "turned" : "ok"},
+                                       {"track", track},
+                                       {"last", frame + 1 == crops.size()},
+                                       {"frame", frame},
+                                       {"time", frame / 10.0}}));
+    }
+    return faces;
+}
+
+/// Each tick's outputs, for tracks that start together. The first is the longest.
+std::vector<Value> fuse(const std::vector<Track>& tracks, std::initializer_list<Field> params) {
+    std::vector<Value> ticks;
+    for (std::size_t tick = 0; tick < tracks[0].size(); ++tick) {
+        std::vector<Face> faces;
+        for (const Track& track : tracks) {
+            if (tick < track.size()) faces.push_back(track[tick]);
+        }
+        ticks.push_back(Value::record({{"faces", faces}}));
+    }
+    return Harness(test::plugin_file("fusion"), "fuse", params).run_clip(ticks);
+}
+
+Face still_of(const Track& track, const Value& frames = {}) {
+    return fuse({track}, {{"video", false}, {"stills", true}, {"frames", frames}}).back()["stills"].at(0);
+}
+
+std::vector<int> fused_counts(const std::vector<Value>& ticks) {
+    std::vector<int> counts;
+    for (const Value& tick : ticks) counts.push_back(tick["faces"].at(0).get_or("fused", 0));
+    return counts;
+}
+
+class FuseNode : public testing::Test {
+protected:
+    const cv::Mat face = test::portrait_crop(64);
+};
+
+TEST_F(FuseNode, SlidesAWindowAlongATrack) {
+    const Track track = track_of(test::noisy(face, 7));
+    EXPECT_THAT(fused_counts(fuse({track}, {{"frames", 5}})), ElementsAre(3, 4, 5, 5, 5, 4, 3));
+    EXPECT_THAT(fused_counts(fuse({track}, {{"frames", 2}})), ElementsAre(2, 2, 2, 2, 2, 2, 1));
+}
+
+TEST_F(FuseNode, NeverMixesTracksHoweverAlike) {
+    const cv::Mat twin = face * 0.9;
+    const auto ticks = fuse({track_of(test::noisy(face, 6)), track_of(test::noisy(twin, 4), 2)}, {{"stills", true}});
+    EXPECT_LT(rms(ticks[2]["faces"].at(0).image("crop"), face), 0.007);
+    EXPECT_LT(rms(ticks[2]["faces"].at(1).image("crop"), twin), 0.007);
+    EXPECT_EQ(ticks[2]["stills"].size(), 0U);
+    EXPECT_EQ(ticks[3]["stills"].at(0).get<int>("fused"), 4);
+    EXPECT_EQ(ticks[5]["stills"].at(0).get<int>("fused"), 6);
+}
+
+TEST_F(FuseNode, CountsARepeatedFrameOnce) {
+    const auto frames = test::noisy(face, 3);
+    const Track doubled = track_of({frames[0], frames[0], frames[1], frames[1], frames[2], frames[2]});
+    EXPECT_THAT(fused_counts(fuse({doubled}, {})), testing::Each(3));
+    EXPECT_THAT(still_of(doubled).get<std::vector<int>>("frames_used"), ElementsAre(0, 2, 4));
+    for (const Value& tick : fuse({track_of({face, face, face})}, {})) {
+        EXPECT_EQ(cv::norm(tick["faces"].at(0).image("crop"), face), 0);
+    }
+}
+
+TEST_F(FuseNode, LeavesAPictureAsItIsEvenIfBlurred) {
+    const cv::Mat soft = imaging::blurred(face, 2);
+    const Value tick = fuse({track_of({soft})}, {{"stills", true}})[0];
+    const auto change = [&](const Value& faces, bool fused_only) {
+        Harness deconvolve(test::plugin_file("fusion"), "deconvolve", {{"fused_only", fused_only}});
+        return cv::norm(deconvolve.process({{"faces", faces}})["faces"].at(0).image("crop"), soft);
+    };
+    EXPECT_EQ(change(tick["faces"], true), 0);
+    EXPECT_EQ(change(tick["stills"], true), 0);
+    EXPECT_GT(change(tick["stills"], false), 0);
+}
+
+TEST_F(FuseNode, OneFrameMeansTheMiddleOneAlone) {
+    for (const int length : {1, 2, 5, 32, 99}) {
+        EXPECT_EQ(still_of(track_of(std::vector(length, face)), 1).get<int>("best_frame"), length / 2);
+    }
+    const Face still = still_of(track_of(std::vector(3000, face)), 1);
+    EXPECT_NEAR(still.get<int>("best_frame"), 1500, 30);
+    EXPECT_EQ(cv::norm(still.image("crop"), face), 0);
+}
+
+TEST_F(FuseNode, AStillIsOfTheSharpestFramesAndSpansItsTrack) {
+    auto frames = test::noisy(imaging::blurred(face, 1.5), 12);
+    const auto sharp = test::noisy(face, 3);
+    frames[2] = sharp[0], frames[3] = sharp[1], frames[8] = sharp[2];
+    frames.front() = frames.back() = cv::Mat();
+    const Face still = still_of(track_of(frames), 3);
+    EXPECT_THAT(still.get<std::vector<int>>("frames_used"), ElementsAre(2, 3, 8));
+    EXPECT_THAT(still.get<int>("best_frame"), testing::AnyOf(2, 3, 8));
+    EXPECT_EQ(still.get<int>("first_frame"), 0);
+    EXPECT_EQ(still.get<int>("last_frame"), 11);
+    EXPECT_DOUBLE_EQ(still.get<double>("last_time"), 1.1);
+}
+
+TEST_F(FuseNode, AStillKeepsABoundedNumberOfFrames) {
+    EXPECT_EQ(still_of(track_of(test::noisy(face, 150))).get<int>("fused"), 64);
+}
+
+TEST_F(FuseNode, AStillListsTheFramesThatShowedSomethingElse) {
+    auto frames = test::noisy(face, 10);
+    frames[4] = test::stranger_crop(64);
+    EXPECT_THAT(still_of(track_of(frames)).get<std::vector<int>>("frames_rejected"), ElementsAre(4));
+}
+
+TEST_F(FuseNode, ATrackWithNoUsableFaceGivesAStillThatSaysWhy) {
+    const Track track = track_of({cv::Mat(), cv::Mat()});
+    EXPECT_EQ(still_of(track).get<std::string>("status"), "turned");
+    EXPECT_THAT(fused_counts(fuse({track}, {})), ElementsAre(0, 0));
+}
+
+TEST_F(FuseNode, FusesAcrossAChangeOfCropSize) {
+    const cv::Mat large = test::portrait_crop(128), small = imaging::resample(large, {64, 64});
+    const auto ticks = fuse({track_of({small, test::with_noise(small, 0.01), test::with_noise(large, 0.01)})}, {});
+    EXPECT_THAT(fused_counts(ticks), testing::Each(3));
+    EXPECT_LT(rms(ticks[0]["faces"].at(0).image("crop"), small), 0.015);
+    EXPECT_LT(rms(ticks[2]["faces"].at(0).image("crop"), large), rms(imaging::resample(small, large.size()), large));
+}
+
+TEST_F(FuseNode, OneGeneratedFrameMarksAllThatItEnters) {
+    Track track = track_of(test::noisy(face, 5));
+    track[0] = track[0].with("generated", true);
+    const auto ticks = fuse({track}, {{"frames", 3}});
+    EXPECT_TRUE(ticks[1]["faces"].at(0).get<bool>("generated"));
+    EXPECT_FALSE(ticks[2]["faces"].at(0).get<bool>("generated"));
+}
+
+}  // namespace
+}  // namespace unshimmer
