@@ -7,6 +7,7 @@
 #include "nodes/face/scan.hpp"
 #include "nodes/face/selection.hpp"
 #include "nodes/face/tiles.hpp"
+#include "nodes/network/note.hpp"
 
 namespace unshimmer::face {
 namespace {
@@ -29,9 +30,11 @@ struct Detect {
     Input frame{"frame", "frame", needs("image")};
     Output faces{"faces", "faces", adds("box", "landmarks", "score", "status", "reason", "opacity")};
 
-    void setup(Call&) {
+    void setup(Call& call) {
         region = parse_rectangle("roi", roi);
-        if (!aligned) detector.emplace(load_scan(model, network::backend_for(*precision)));
+        if (aligned) return;
+        detector.emplace(load_scan(model, network::backend_for(*precision)));
+        network::note_model(call, model, network::backend_for(*precision));
     }
 
     void process(Call& call) const {

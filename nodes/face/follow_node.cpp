@@ -8,6 +8,7 @@
 #include "nodes/face/records.hpp"
 #include "nodes/face/scan.hpp"
 #include "nodes/face/selection.hpp"
+#include "nodes/network/note.hpp"
 
 namespace unshimmer::face {
 namespace {
@@ -28,8 +29,11 @@ struct Follow {
     Input found{"faces", "faces", needs("box", "landmarks", "score"), Input::optional};
     Output faces{"faces", "faces"};
 
-    void setup(Call&) {
-        region = parse_rectangle("roi", roi); detector.emplace(load_scan(model, network::backend_for(*precision))); }
+    void setup(Call& call) {
+        region = parse_rectangle("roi", roi);
+        detector.emplace(load_scan(model, network::backend_for(*precision)));
+        network::note_model(call, model, network::backend_for(*precision));
+    }
 
     Window window() const { return {every - 1, every - 1}; }
 

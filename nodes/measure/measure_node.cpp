@@ -8,6 +8,7 @@
 
 #include "nodes/imaging/geometry.hpp"
 #include "nodes/measure/meter.hpp"
+#include "nodes/network/note.hpp"
 
 namespace unshimmer::measure {
 namespace {
@@ -55,6 +56,8 @@ struct Measure {
         meter.emplace(MeterOptions{metrics, *niqe_luma == "grey" ? Luma::grey : Luma::ycbcr, fid_model, fid_mean,
                                    fid_scale, network::backend_for(*precision)});
         for (const std::string& message : meter->left_out()) call.warn(message);
+        for (const std::string& model : meter->models())
+            network::note_model(call, model, network::backend_for(*precision));
     }
 
     void process(Call& call) const {

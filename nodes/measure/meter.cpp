@@ -39,6 +39,7 @@ network::Weights load(const std::string& model, std::string_view prefix = "") {
 Meter::Meter(const MeterOptions& options)
     : automatic_(options.metrics == "auto"), wanted_(parse_metrics(options.metrics)), niqe_luma_(options.niqe_luma) {
     if (wants("fid") && options.fid_model) {
+        models_.push_back(*options.fid_model);
         feature_model_.emplace(network::find_model(*options.fid_model), options.fid_mean, options.fid_scale,
                                options.backend);
     }
@@ -58,7 +59,10 @@ bool Meter::has_models(const std::vector<std::string>& models, const std::vector
             commands.push_back(fmt::format("`unshimmer model fetch {}`", model.name));
         }
     }
-    if (commands.empty()) return true;
+    if (commands.empty()) {
+        models_.insert(models_.end(), models.begin(), models.end());
+        return true;
+    }
     const std::string message = fmt::format("the weights for {} are not here; get them with {}",
                                             fmt::join(metrics, " and "), fmt::join(commands, " and "));
     if (!automatic_) throw std::runtime_error(message);

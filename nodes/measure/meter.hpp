@@ -37,6 +37,9 @@ public:
     /// The metrics that "auto" had to leave out, each with the way to get its weights.
     const std::vector<std::string>& left_out() const { return left_out_; }
 
+    /// The names or paths of the models that it loaded.
+    const std::vector<std::string>& models() const { return models_; }
+
     /// `reference` may be empty. Throws if it is of another size.
     Measurement operator()(const cv::Mat& picture, const cv::Mat& reference) const;
 
@@ -48,7 +51,7 @@ private:
 
     bool automatic_;
     std::set<std::string> wanted_;
-    std::vector<std::string> left_out_;
+    std::vector<std::string> left_out_, models_;
     Luma niqe_luma_;
     std::optional<Niqe> niqe_;
     std::optional<Lpips> lpips_;

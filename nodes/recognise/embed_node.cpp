@@ -1,5 +1,6 @@
 #include <unshimmer/plugin.hpp>
 
+#include "nodes/network/note.hpp"
 #include "nodes/recognise/embedder.hpp"
 #include "nodes/recognise/embedding_value.hpp"
 #include "nodes/recognise/gallery.hpp"
@@ -28,11 +29,13 @@ struct Embed {
 
     std::optional<Embedder> embedder;
 
-    void setup(Call& /*call*/) {
+    void setup(Call& call) {
         const auto points = *layout == "arcface" ? imaging::Template::arcface
                             : *layout == "dlib"  ? imaging::Template::dlib
                                                  : imaging::Template::ffhq;
         embedder.emplace(recogniser, network::backend_for(*precision), Feeding{points, side, mean, scale, bgr});
+        network::note_model(call, recogniser, network::backend_for(*precision));
+        if (*recogniser == default_recogniser) network::note_model(call, "dlib-head", network::Backend::opencv);
         if (!*gallery) return;
         const Gallery enrolled = read_gallery(**gallery);
         if (!enrolled.entries.empty()) check_recogniser(**gallery, enrolled.recogniser, embedder->recogniser());

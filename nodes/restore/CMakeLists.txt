@@ -4,4 +4,4 @@ unshimmer_add_library(restore
 
 unshimmer_add_plugin(restore
     SOURCES diffusion_restore_node.cpp enhance_node.cpp gan_invert_node.cpp restoring.cpp
-    LIBRARIES unshimmer::restore unshimmer::imaging unshimmer::sha256)
+    LIBRARIES unshimmer::restore unshimmer::imaging)

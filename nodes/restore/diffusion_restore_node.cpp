@@ -1,4 +1,4 @@
-#include "nodes/network/catalogue.hpp"
+#include "nodes/network/note.hpp"
 #include "nodes/restore/denoiser.hpp"
 #include "nodes/restore/restoring.hpp"
 
@@ -31,9 +31,8 @@ struct DiffusionRestore {
 
     void setup(Call& call) {
         kept_steps = schedule(steps, start_step->value_or(steps * 3 / 4));
-        const std::filesystem::path path = network::find_model(model);
-        denoiser = load_denoiser(path, restoring.backend());
-        note_model(call, path, denoiser.backend);
+        denoiser = load_denoiser(network::find_model(model), restoring.backend());
+        network::note_model(call, model, denoiser.backend);
     }
 
     Face process(const Face& face, Call& call) const {

@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "nodes/network/catalogue.hpp"
+#include "nodes/network/note.hpp"
 #include "nodes/restore/onnx_restorer.hpp"
 #include "nodes/restore/restoring.hpp"
 
@@ -28,9 +28,9 @@ struct Enhance {
     std::optional<OnnxRestorer> restorer;
 
     void setup(Call& call) {
-        const std::filesystem::path path = network::find_model(model);
-        restorer.emplace(path, OnnxRestorer::Settings{size, mean, scale, bgr, fidelity}, restoring.backend());
-        note_model(call, path, restorer->backend());
+        restorer.emplace(network::find_model(model), OnnxRestorer::Settings{size, mean, scale, bgr, fidelity},
+                         restoring.backend());
+        network::note_model(call, model, restorer->backend());
     }
 
     Face process(const Face& face) const {

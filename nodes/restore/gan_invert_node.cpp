@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "nodes/network/catalogue.hpp"
+#include "nodes/network/note.hpp"
 #include "nodes/restore/lttgan.hpp"
 #include "nodes/restore/restoring.hpp"
 
@@ -22,9 +22,8 @@ struct GanInvert {
     std::optional<LttGan> gan;
 
     void setup(Call& call) {
-        const std::filesystem::path path = network::find_model(model);
-        gan.emplace(path, forks, restoring.backend());
-        note_model(call, path, restoring.backend());
+        gan.emplace(network::find_model(model), forks, restoring.backend());
+        network::note_model(call, model, restoring.backend());
     }
 
     Face process(const Face& face) const {

@@ -4,7 +4,6 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "nodes/files/sha256.hpp"
 #include "nodes/imaging/network_view.hpp"
 
 namespace unshimmer::restore {
@@ -28,12 +27,6 @@ Face Restoring::apply(const Face& face, cv::Size network_size, const Restorer& r
                       {"generated", true},
                       {"spread", spread},
                       {"branches", branches_ ? Value(ensemble) : Value()}});
-}
-
-void note_model(Call& call, const std::filesystem::path& path, network::Backend backend) {
-    call.note("model",
-              Value::record(
-                  {{"file", path.string()}, {"sha256", files::sha256_of_file(path)}, {"backend", to_string(backend)}}));
 }
 
 }  // namespace unshimmer::restore

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
@@ -29,8 +28,5 @@ private:
     Param<bool> plain_{"plain", false, "give the network's bare output, with no detail kept and no colour anchored"};
     Param<bool> branches_{"branches", false, "also give each branch or sample, as the list `branches`"};
 };
-
-/// Records in the run's report which model ran, and how.
-void note_model(Call& call, const std::filesystem::path& path, network::Backend backend);
 
 }  // namespace unshimmer::restore

@@ -71,7 +71,7 @@ TEST_F(RestoringNodes, GanGivesItsBranchesTheirMeanAndSpreadAndTheLatentCode) {
 TEST_F(RestoringNodes, OneRestorationHasNoSpreadAndDropsAnEarlierOne) {
     Harness single(plugin, "gan-invert", {{"forks", 0}});
     EXPECT_FALSE(restored_by(single, face.with("spread", imaging::luma(clean))).has("spread"));
-    EXPECT_EQ(single.note("model").get<std::string>("sha256").size(), 64);
+    EXPECT_EQ(single.note("model").get<std::string>("path"), network::find_model("lttgan"));
 }
 
 TEST_F(RestoringNodes, SpreadRisesWithBlur) {
