@@ -65,9 +65,10 @@ void Weights::expect(const std::string& name, std::string_view network) const {
 
 int Weights::side(const std::string& name, std::size_t axis) const {
     const Shape& shape = at(name).shape();
-    if (axis >= shape.size()) {
-        throw std::runtime_error(fmt::format("{}: tensor `{}` is {}, and at least {} axes were expected", source, name,
-                                             to_string(shape), axis + 1));
+    // An empty tensor could claim a side of any length, and so a network of any size, in a file of a few bytes.
+    if (axis >= shape.size() || count_of(shape) == 0) {
+        throw std::runtime_error(fmt::format("{}: tensor `{}` is {}, and values on at least {} axes were expected",
+                                             source, name, to_string(shape), axis + 1));
     }
     return shape[axis];
 }

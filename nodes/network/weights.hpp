@@ -22,7 +22,7 @@ struct Weights {
     /// Throws, saying that these are not the weights of `network`, unless they have a tensor that marks it.
     void expect(const std::string& name, std::string_view network) const;
 
-    /// The length of one axis of a tensor. Throws if it has none such.
+    /// The length of one axis of a tensor. Throws if it has none such, or is empty.
     int side(const std::string& name, std::size_t axis) const;
 
     /// How many of `prefix`0`suffix`, `prefix`1`suffix` and so on there are.

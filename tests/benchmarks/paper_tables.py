@@ -95,7 +95,7 @@ def spread_correlation(restored: Path, clean: Path) -> str:
     """The mean over faces of Spearman's correlation between each pixel's spread and its true error."""
     correlations = []
     for file in sorted(Path(f"{restored} stills").glob("*-uncertainty.png")):
-        name = file.name.split("-track")[0] + ".png"
+        name = file.name.split("-track")[0]
         error = np.linalg.norm(read(restored / name, NETWORK_PX) - read(clean / name, NETWORK_PX), axis=2)
         correlations.append(spearmanr(read(file, NETWORK_PX).ravel(), error.ravel()).statistic)
     return f"{np.mean(correlations):.2f}" if correlations else ""

@@ -1,0 +1,125 @@
+// Whatever is wrong with a file, its reader takes it or refuses it by name, and what it took can be used.
+
+#include "tests/support/mutation.hpp"
+
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include <cstring>
+
+#include "nodes/files/csv.hpp"
+#include "nodes/network/models/denoiser.hpp"
+#include "nodes/network/models/detector.hpp"
+#include "nodes/network/models/lttgan.hpp"
+#include "nodes/recognise/calibration.hpp"
+#include "nodes/recognise/index.hpp"
+#include "nodes/recognise/pairs.hpp"
+#include "tests/nodes/recognise/people.hpp"
+#include "tests/support/files.hpp"
+
+namespace unshimmer {
+namespace {
+
+using namespace network;
+using test::mutated;
+using test::Random;
+
+std::string bytes_of(auto number) { return {reinterpret_cast<const char*>(&number), sizeof number}; }
+
+class Mutated : public testing::Test {
+protected:
+    /// Gives `read` a file of whatever `make` makes, many times.
+    test::Survey survey(const std::function<std::string(Random&)>& make, const auto& read) const {
+        return test::survey("mutant", [&](Random& random) { read(folder.write("mutant", make(random))); });
+    }
+
+    test::Survey survey(const std::string& sound, const auto& read) const {
+        return survey([&](Random& random) { return mutated(sound, random); }, read);
+    }
+
+    test::TemporaryFolder folder;
+};
+
+TEST_F(Mutated, Safetensors) {
+    const std::string sound =
+        to_safetensors({"", {{"a", Tensor({2, 3}, 1.0F)}, {"b", Tensor({4}, 2.0F)}}}, Storage::fp16);
+    std::uint64_t size = 0;
+    std::memcpy(&size, sound.data(), sizeof size);
+    const auto with_mutated_header = [&](Random& random) {
+        const std::string header = mutated(sound.substr(sizeof size, size), random);
+        return bytes_of(std::uint64_t{header.size()}) + header + sound.substr(sizeof size + size);
+    };
+    const auto read = [](const auto& path) { to_safetensors(read_safetensors(path), Storage::fp32); };
+    EXPECT_SOUND(survey(with_mutated_header, read));
+    EXPECT_THAT(survey(sound, read).first_unnamed, "");
+}
+
+/// Weights for a graph in which one tensor is lost, or has a side of another length, or an axis more or fewer.
+Weights misshapen(const Graph& graph, Random& random) {
+    Weights weights{"mutant"};
+    for (const Term& term : graph.terms()) {
+        if (term->operation == Operation::parameter) weights.tensors[term->name] = Tensor(term.shape(), 0.1F);
+    }
+    const auto chosen = std::next(weights.tensors.begin(), static_cast<int>(random() % weights.tensors.size()));
+    Shape shape = chosen->second.shape();
+    const std::uint64_t kind = random() % 8;
+    if (kind == 0) shape.pop_back();
+    if (kind == 1) shape.push_back(1);
+    if (kind == 2) {  // empty, yet vast
+        std::ranges::fill(shape, 1);
+        shape.at(random() % shape.size()) = 1 << 30;
+        shape.push_back(0);
+    }
+    if (kind > 3) shape.at(random() % shape.size()) = static_cast<int>(random() % 9);
+    chosen->second = Tensor(shape, 0.1F);
+    if (kind == 3) weights.tensors.erase(chosen);
+    return weights;
+}
+
+TEST_F(Mutated, Weights) {
+    const auto survey_of = [](const Graph& sound, const std::function<void(const Weights&)>& load) {
+        return test::survey("mutant", [&](Random& random) { load(misshapen(sound, random)); });
+    };
+    EXPECT_SOUND(survey_of(lttgan_graph({{4, 4, 2}, 3, 1}, 1), [](const Weights& weights) {
+        OnnxModel(lttgan_graph(LttGanLayout::of(weights), 0), weights);
+    }));
+    EXPECT_SOUND(survey_of(denoiser_graph({16, 3, {2, 3, 4}, {1, 1, 1}}), [](const Weights& weights) {
+        OnnxModel(denoiser_graph(DenoiserLayout::of(weights)), weights);
+    }));
+    EXPECT_SOUND(survey_of(detector_graph({2, {3, 4}, {1, 1}}, {1, 3, 16, 16}),
+                           [](const Weights& weights) { detector_network(weights, Backend::opencv); }));
+}
+
+TEST_F(Mutated, Galleries) {
+    test::People people(1, 4);
+    recognise::Gallery gallery{{"toy", "print"}, people.pictures(3), {{"name", "file", "reason"}}};
+    gallery.entries[1].raw = people.picture(1).signature;
+    const std::string sound = to_bytes(gallery);
+    const auto with_right_checksum = [&](Random& random) {
+        const std::string body = mutated(sound.substr(0, sound.size() - sizeof(std::uint32_t)), random);
+        return body + bytes_of(static_cast<std::uint32_t>(
+                          crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size())));
+    };
+    EXPECT_SOUND(survey(with_right_checksum, [](const auto& path) {
+        const recognise::Gallery read = recognise::read_gallery(path);
+        if (!read.entries.empty()) recognise::Index(read.entries).search(read.entries.back().signature, 2);
+    }));
+}
+
+TEST_F(Mutated, Calibrations) {
+    const recognise::Calibration sound{
+        {"toy", "print"}, "fuse", {0.05F, 0.1F}, {{1, 0, 900, 30, 0.9, {-1, 0.2F, 0.4F}}}};
+    EXPECT_SOUND(survey(to_json(sound), [](const auto& path) {
+        if (const auto read = recognise::read_calibration(path); const auto* cell = read.cell(0.07F, 0.01F)) {
+            for (const double rate : {1.0, 0.5, 1e-9}) cell->threshold(rate);
+        }
+    }));
+}
+
+TEST_F(Mutated, CsvAndPairs) {
+    EXPECT_SOUND(survey("name,file\r\n\"Ada, \"\"A\"\"\",a.png\n'=x,\"b\n.png\"\n", files::read_csv));
+    EXPECT_SOUND(survey("1 2\nAda 1 2\n# two people\nAda\t1\tBob\t3\n", recognise::read_pairs));
+}
+
+}  // namespace
+}  // namespace unshimmer
