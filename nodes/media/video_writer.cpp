@@ -21,7 +21,8 @@ constexpr int default_quantiser = 2;
 
 /// Settings that put each encoder at about the speed of x264's `veryfast`.
 const char* settings_for(std::string_view encoder) {
-    if (encoder.starts_with("libx264")) return "preset=veryfast";
+    // Without `cpu-independent`, x264's bytes vary with the processor and, at some widths, from run to run.
+    if (encoder.starts_with("libx264")) return "preset=veryfast,x264-params='cpu-independent=1'";
     if (encoder == "libx265") return "preset=veryfast,x265-params='log-level=none:pools=4:frame-threads=2'";
     if (encoder == "libvpx-vp9") return "b=0,cpu-used=5,row-mt=1";
     if (encoder == "libaom-av1") return "b=0,cpu-used=8,row-mt=1";
