@@ -122,7 +122,8 @@ cv::Mat elastic_degrade(const cv::Mat& picture, const ElasticValues& values, cv:
     const double enough = working_sigma_px / std::min(values.blur_sigma_x, values.blur_sigma_y);
     cv::Mat image = picture;
     double scale = own_scale;
-    for (; scale / 2 >= std::max(enough, least_working_scale); scale /= 2) {
+    while (scale / 2 >= std::max(enough, least_working_scale)) {
+        scale /= 2;
         image = imaging::resample(image, scaled(image.size(), 0.5));  // halving is averaging's fast case
     }
 

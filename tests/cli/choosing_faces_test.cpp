@@ -1,9 +1,5 @@
 // --roi, --box, --track, --export and --faces-from.
 
-#include <fmt/core.h>
-
-#include <cstdlib>
-
 #include "nodes/media/picture.hpp"
 #include "tests/cli/faces_support.hpp"
 
@@ -26,8 +22,8 @@ protected:
 
     /// Two heads that drift apart.
     std::string clip() const {
-        std::vector<cv::Mat> frames;
-        for (int t = 0; t < 6; ++t) frames.push_back(scene(clip_size, {{head(), {2 * t, 0}}, {head(), {200, 3 * t}}}));
+        std::vector<cv::Mat> frames(6);
+        for (int t = 0; t < 6; ++t) frames[t] = scene(clip_size, {{head(), {2 * t, 0}}, {head(), {200, 3 * t}}});
         return save_clip("in.y4m", frames);
     }
 
@@ -125,11 +121,10 @@ TEST_F(ChoosingFaces, AChoiceAppliesToTheProbeAndNotToTheReference) {
 TEST_F(ChoosingFaces, ThePythonSampleRestoresOnlyTheLikelierPerson) {
     const cv::Mat picture = scene({320, 160}, {{head(160, 3), {0, 0}}, {head(160, 1), {160, 0}}});
     media::save_picture(folder / "in.png", picture, files::Existing::refuse);
-    const std::string command =
-        fmt::format("UNSHIMMER='{}' '{}' '{}' '{}' '{}' '{}'", built_file("bin/unshimmer").string(), PYTHON,
-                    source_file("samples/python/restore_one_person.py").string(), (folder / "in.png").string(),
-                    source_file("share/demo/portrait.png").string(), (folder / "out.png").string());
-    ASSERT_EQ(std::system(command.c_str()), 0);
+    const Outcome script = run_command({"/usr/bin/env", "UNSHIMMER=" + built_file("bin/unshimmer").string(), PYTHON,
+                                        source_file("samples/python/restore_one_person.py"), folder / "in.png",
+                                        source_file("share/demo/portrait.png"), folder / "out.png"});
+    ASSERT_EQ(script.status, 0) << script.err;
     const cv::Mat result = media::load_rgb(folder / "out.png");
     EXPECT_EQ(changed_pixels(result.colRange(0, 160), picture.colRange(0, 160)), 0);
     EXPECT_GT(changed_pixels(result, picture), 0);

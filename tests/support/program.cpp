@@ -10,9 +10,13 @@
 namespace unshimmer::test {
 
 Outcome run_program(const std::vector<std::string>& arguments, const std::function<void(int)>& meanwhile) {
-    const TemporaryFolder folder;
     std::vector<std::string> words = arguments;
     words.insert(words.begin(), built_file("bin/unshimmer"));
+    return run_command(std::move(words), meanwhile);
+}
+
+Outcome run_command(std::vector<std::string> words, const std::function<void(int)>& meanwhile) {
+    const TemporaryFolder folder;
     std::vector<char*> argv(words.size() + 1);
     for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
 
