@@ -18,10 +18,13 @@ public:
         return overwrite_ || resume_ ? files::Existing::replace : files::Existing::refuse;
     }
 
+    /// Whether the run that is being resumed finished this file.
+    bool keeps(const std::filesystem::path& file) const { return resume_ && std::filesystem::exists(file); }
+
 private:
     Param<std::string> path_{"path", required, "the folder to save in", writes};
     Param<bool> overwrite_{"overwrite", false, "replace files that are already there"};
-    Param<bool> resume_{"resume", false, "replace the files of clips that an earlier run did not finish"};
+    Param<bool> resume_{"resume", false, "leave the files of an earlier run alone, and make the rest"};
 };
 
 }  // namespace unshimmer::face

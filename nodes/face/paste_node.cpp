@@ -1,11 +1,14 @@
 // Blends each face's crop back into its frame, under a feathered oval. Nothing outside the ovals changes, unless the
-// frame is enlarged, and a frame with nothing to paste is passed on as it came.
+// frame is enlarged, and a frame with nothing to paste is passed on as it came. A frame that gets any generated pixels
+// is marked `generated`, and `write` labels its file.
 
+#include <algorithm>
 #include <unshimmer/plugin.hpp>
 
 #include "nodes/face/blend.hpp"
 #include "nodes/face/records.hpp"
 #include "nodes/imaging/warp.hpp"
+#include "nodes/media/limits.hpp"
 
 namespace unshimmer::face {
 namespace {
@@ -21,26 +24,32 @@ struct Paste {
     Output pasted{"frame", "frame"};
 
     void process(Call& call) const {
-        const cv::Mat original = call.get(frame).image();
-        const cv::Mat image = imaging::resample(original, original.size() * *scale);
-        const std::vector<Patch> all = patches(imaging::resizing(image.size(), original.size()), call);
-        if (all.empty() && scale == 1) return call.set(pasted, call.get(frame));
+        const Frame own = call.get(frame);
+        const std::vector<Face> shown = shown_faces(call);
+        if (shown.empty() && scale == 1) return call.set(pasted, own);
 
-        cv::Mat canvas = all.empty() ? image : image.clone();
-        for (const Patch& patch : all) blend_in(canvas, image, patch);
-        call.set(pasted, call.get(frame).with("image", canvas));
+        const cv::Size size = own.image().size();
+        media::check_size("the enlarged frame", std::int64_t{size.width} * scale, std::int64_t{size.height} * scale);
+        const cv::Mat image = imaging::resample(own.image(), size * *scale);
+        cv::Mat canvas = shown.empty() ? image : image.clone();
+        for (const Face& face : shown) {
+            const cv::Matx23d transform =
+                imaging::compose(face.get<cv::Matx23d>("transform"), imaging::resizing(image.size(), size));
+            blend_in(canvas, image, {face.image("crop"), transform, opacity_of(face), is_whole(face)});
+        }
+        const bool generated = is_generated(own) || std::ranges::any_of(shown, is_generated);
+        call.set(pasted, own.with({{"image", canvas}, {"generated", generated}}));
     }
 
-    std::vector<Patch> patches(const cv::Matx23d& to_original, Call& call) const {
-        std::vector<Patch> all;
+    float opacity_of(const Face& face) const { return float(blend * face.get_or("opacity", 1.0)); }
+
+    std::vector<Face> shown_faces(Call& call) const {
+        std::vector<Face> shown;
         for (const Face& face : call.get(faces).items()) {
             if (face.get_or<std::string>("status", "") == "failed") call.count("failed_faces");
-            const auto opacity = float(blend * face.get_or("opacity", 1.0));
-            if (!is_usable(face) || opacity == 0) continue;
-            const cv::Matx23d transform = imaging::compose(face.get<cv::Matx23d>("transform"), to_original);
-            all.push_back({face.image("crop"), transform, opacity, is_whole(face)});
+            if (is_usable(face) && opacity_of(face) > 0) shown.push_back(face);
         }
-        return all;
+        return shown;
     }
 };
 

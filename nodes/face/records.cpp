@@ -51,6 +51,8 @@ bool holds_whole_face(const Value& faces) { return faces.size() == 1 && is_whole
 
 bool is_usable(const Face& face) { return face.get_or<std::string>("status", "ok") == "ok"; }
 
+bool is_generated(const Value& face_or_frame) { return face_or_frame.get_or("generated", false); }
+
 Face TrackLabels::labelled(const Face& face, int track, bool last, const Frame& frame, Call& call) {
     const int side = crop_side(native_side(face.get<Landmarks>("landmarks"), pixel_aspect_of(frame)), sides_[track]);
     sides_[track] = side;

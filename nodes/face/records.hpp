@@ -35,8 +35,11 @@ bool holds_whole_face(const Value& faces);
 
 bool is_usable(const Face& face);
 
-/// Gives one clip's faces `track`, `last`, `frame`, `time` and `side`, and counts the tracks. `side` is the size of crop
-/// that suits a face, and changes along a track only when it must.
+/// Whether a generative model has touched a face or a frame.
+bool is_generated(const Value& face_or_frame);
+
+/// Gives one clip's faces `track`, `last`, `frame`, `time` and `side`, and counts the tracks. `side` is the size of
+/// crop that suits a face, and changes along a track only when it must.
 class TrackLabels {
 public:
     Face labelled(const Face& face, int track, bool last, const Frame& frame, Call& call);

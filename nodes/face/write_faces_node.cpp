@@ -18,6 +18,7 @@
 #include "nodes/face/records.hpp"
 #include "nodes/files/npy.hpp"
 #include "nodes/imaging/pixels.hpp"
+#include "nodes/media/label.hpp"
 #include "nodes/media/picture.hpp"
 
 namespace unshimmer::face {
@@ -26,13 +27,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view track_mark = "-track";
-
-/// IPTC's term for a photograph that a generative model has changed.
-constexpr auto generated_xmp =
-    R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
-    R"(<rdf:Description rdf:about="" xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/" )"
-    R"(Iptc4xmpExt:DigitalSourceType="http://cv.iptc.org/newscodes/digitalsourcetype/)"
-    R"(compositeWithTrainedAlgorithmicMedia"/></rdf:RDF></x:xmpmeta>)";
 
 /// The clips that already have faces in a folder, each with one of its files.
 std::map<std::string, fs::path> saved_in(const fs::path& folder) {
@@ -68,7 +62,8 @@ struct WriteFaces {
             const auto [listed, is_new] = folders.try_emplace(stem.parent_path());
             if (is_new) listed->second = saved_in(listed->first);
             const auto saved = listed->second.find(stem.filename().string());
-            files::check_output(saved == listed->second.end() ? fs::path(stem) += track_mark : saved->second, folder.existing());
+            files::check_output(saved == listed->second.end() ? fs::path(stem) += track_mark : saved->second,
+                                folder.existing());
         }
         return {};
     }
@@ -80,7 +75,7 @@ struct WriteFaces {
     }
 
     void save_all(const Face& face, Call& call) const {
-        const std::string result = face.get_or("generated", false) ? "generated" : "restored";
+        const std::string result = is_generated(face) ? "generated" : "restored";
         if (!every_frame || face["crop"].handle() != face["raw"].handle()) {
             save_picture(face, result, face.image("crop"), call);
         }
@@ -98,7 +93,7 @@ struct WriteFaces {
     void save_picture(const Face& face, const std::string& what, const cv::Mat& image, Call& call) const {
         const int depth = face.get_or("bits", 8) > 8 ? CV_16U : CV_8U;
         media::Picture picture{imaging::converted(image, CV_MAKETYPE(depth, image.channels()))};
-        if (what.starts_with("generated")) picture.metadata.xmp = generated_xmp;
+        if (what.starts_with("generated")) picture.metadata.xmp = media::labelled_xmp("");
         const auto warn = [&](const std::string& message) { call.warn(message); };
         save(face, what + ".png", media::encode_picture(what + ".png", picture, {}, warn), call);
     }
@@ -107,7 +102,7 @@ struct WriteFaces {
         const std::string moment = every_frame ? fmt::format("-frame{:06}", face.get<std::int64_t>("frame")) : "";
         const fs::path file = folder.stem_of(call.clip()) +=
             fmt::format("{}{}{}-{}", track_mark, face.get<int>("track"), moment, ending);
-        files::write_file(file, bytes, folder.existing());
+        if (!folder.keeps(file)) files::write_file(file, bytes, folder.existing());
         call.note("output", file.string());
     }
 };

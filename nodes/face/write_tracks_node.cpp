@@ -41,9 +41,9 @@ struct WriteTracks {
         }
     }
 
-    static void close(State& file, Call& call) {
+    void close(State& file, Call& call) const {
         if (call.ending() != Ending::complete) return;
-        file->commit();
+        if (!folder.keeps(file->path())) file->commit();
         call.note("output", file->path().string());
     }
 };

@@ -92,6 +92,22 @@ TEST(PasteNode, AFailedFaceIsCountedAndNotShown) {
     EXPECT_EQ(paste.count("failed_faces"), 1);
 }
 
+TEST(PasteNode, MarksAFrameOnlyIfGeneratedPixelsAreShownInIt) {
+    const auto is_marked = [](const Face& face) {
+        const Value out = face_node("paste").process({{"frame", frame_of(portrait())}, {"faces", Value::list({face})}});
+        return out["frame"].get_or("generated", false);
+    };
+    EXPECT_TRUE(is_marked(restored().with("generated", true)));
+    EXPECT_FALSE(is_marked(restored().with({{"generated", true}, {"opacity", 0}})));
+    EXPECT_FALSE(is_marked(restored()));
+}
+
+TEST(PasteNode, RefusesToEnlargeAFramePastTheLimit) {
+    const Frame large = frame_of(cv::Mat::zeros(2000, 2000, CV_8UC1));
+    EXPECT_THAT([&] { face_node("paste", {{"scale", 8}}).process({{"frame", large}}); },
+                testing::ThrowsMessage<std::exception>(HasSubstr("16000x16000")));
+}
+
 TEST(PasteNode, AFrameWithNoFacesStillComesOut) {
     EXPECT_EQ(rms(face_node("paste").process({{"frame", frame_of(portrait())}})["frame"].image(), portrait()), 0);
 }
@@ -118,6 +134,15 @@ TEST(WriteFacesNode, KeepsSixteenBits) {
     auto write = face_node("write-faces", {{"path", folder.path().string()}});
     save(write, restored(converted(portrait(), CV_16UC3)));
     EXPECT_EQ(cv::imread(folder / "day 1/a.mp4-track3-restored.png", cv::IMREAD_UNCHANGED).depth(), CV_16U);
+}
+
+TEST(WriteFacesNode, ResumingLeavesFinishedFilesAloneAndMakesTheRest) {
+    const TemporaryFolder folder;
+    const auto finished = folder.write("day 1/a.mp4-track3-raw.png", "earlier");
+    auto write = face_node("write-faces", {{"path", folder.path().string()}, {"resume", true}});
+    save(write, restored());
+    EXPECT_EQ(read_file(finished), "earlier");
+    EXPECT_TRUE(exists(folder / "day 1/a.mp4-track3-restored.png"));
 }
 
 TEST(WriteFacesNode, RefusesToStartOverAnEarlierRunsFaces) {
