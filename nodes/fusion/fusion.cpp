@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
+#include <opencv2/core/hal/intrin.hpp>
+#include <utility>
 
 #include "nodes/fusion/flow.hpp"
 #include "nodes/fusion/registration.hpp"
@@ -11,18 +13,33 @@
 namespace unshimmer::fusion {
 namespace {
 
-/// An exposure's light in the common geometry. What falls outside it is fill.
-cv::Mat registered(const Exposure& exposure, const cv::Mat& flow, cv::Size size) {
-    const cv::Mat2f sources = sources_of(flow, exposure.light.size(), size);
-    cv::Mat4f light;
-    cv::remap(exposure.light, light, sources, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REPLICATE);
-    const cv::Rect2f inside(-1, -1, exposure.light.cols + 1, exposure.light.rows + 1);
-    for (int y = 0; y < size.height; ++y) {
-        for (int x = 0; x < size.width; ++x) {
-            if (light[y][x][3] < 0.9F || !inside.contains(cv::Point2f(sources[y][x]))) light[y][x][3] = 0;
-        }
+using Four = cv::v_float32x4;
+
+/// The weights of four samples for a point `t` past the second, by Keys's cubic with OpenCV's a = -3/4.
+std::array<float, 4> cubic_weights(float t) {
+    const float u = 1 - t;
+    const auto inner = [](float d) { return (1.25F * d - 2.25F) * d * d + 1; };
+    return {-0.75F * t * u * u, inner(t), inner(u), -0.75F * u * t * t};
+}
+
+/// What `cv::remap` gives with a cubic and replicated borders. Most of fusing is this, and taking a pixel's four
+/// channels as one vector makes it several times as fast.
+cv::Vec4f sampled(const cv::Mat4f& light, cv::Point2f at) {
+    const int left = cvFloor(at.x), top = cvFloor(at.y);
+    const auto across = cubic_weights(at.x - left), down = cubic_weights(at.y - top);
+    Four sum = cv::v_setzero_f32();
+    for (int x = 0; x < 4; ++x) {
+        const int column = std::clamp(left + x - 1, 0, light.cols - 1);
+        const auto tap = [&](int y) {
+            return cv::v_mul(cv::v_load(light(std::clamp(top + y - 1, 0, light.rows - 1), column).val),
+                             cv::v_setall_f32(down[y]));
+        };
+        sum = cv::v_fma(cv::v_add(cv::v_add(tap(0), tap(1)), cv::v_add(tap(2), tap(3))), cv::v_setall_f32(across[x]),
+                        sum);
     }
-    return light;
+    cv::Vec4f pixel;
+    cv::v_store(pixel.val, sum);
+    return pixel;
 }
 
 /// A weighted sum of light, with the weights' sum as its fourth channel.
@@ -30,12 +47,16 @@ class Stack {
 public:
     explicit Stack(cv::Size size) : sum_(size, cv::Vec4f()) {}
 
-    /// Fill counts for so little that it shows only where no frame has a real pixel.
-    void add(const cv::Mat4f& light, const cv::Mat& cell_weights) {
+    /// Fill, and what falls outside the exposure, count for so little that they show only where no frame has a pixel.
+    void add(const cv::Mat4f& light, const cv::Mat& flow, const cv::Mat& cell_weights) {
+        const cv::Mat2f sources = sources_of(flow, light.size(), sum_.size());
         const cv::Mat1f weights = spread_over(cell_weights, sum_.size());
+        const cv::Rect2f inside(-1, -1, light.cols + 1, light.rows + 1);
         for (int i = 0; i < sum_.size().area(); ++i) {
-            const cv::Vec4f pixel = light[0][i];
-            sum_[0][i] += cv::Vec4f(pixel[0], pixel[1], pixel[2], 1) * (weights[0][i] * (pixel[3] + 1e-6F));
+            const cv::Point2f source = sources[0][i];
+            cv::Vec4f pixel = sampled(light, source);
+            const bool real = std::exchange(pixel[3], 1.0F) > 0.9F && inside.contains(source);
+            sum_[0][i] += pixel * (weights[0][i] * (real ? 1 : 1e-6F));
         }
     }
 
@@ -81,8 +102,8 @@ Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effor
     double shimmer_px = 0;
     for (std::size_t n = 0; n < used.size(); ++n) {
         const std::size_t i = used[n];
-        const cv::Mat light = registered(exposures[i], registration.flows[i], size);
-        halves[2 * n / used.size()].add(light, registration.agreement[i].mul(registration.luck[i]));
+        halves[2 * n / used.size()].add(exposures[i].light, registration.flows[i],
+                                        registration.agreement[i].mul(registration.luck[i]));
         shimmer_px += shimmer_of(registration.flows[i], size) / used.size();
     }
     Fused fused = merged(halves[0], halves[1]);

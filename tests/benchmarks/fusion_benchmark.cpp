@@ -2,6 +2,7 @@
 
 #include "nodes/fusion/deconvolution.hpp"
 #include "nodes/fusion/fusion.hpp"
+#include "nodes/imaging/without_ipp.hpp"
 #include "tests/nodes/fusion/bursts.hpp"
 
 namespace unshimmer::fusion {
@@ -10,6 +11,7 @@ namespace {
 /// One fused crop on one core. The arguments are the crop's side and the number of frames.
 void fuse_crops(benchmark::State& state, Effort effort) {
     cv::setNumThreads(1);
+    const imaging::WithoutIpp as_the_program_runs;
     std::vector<Exposure> exposures;
     for (const cv::Mat& frame : test::filmed(test::portrait_crop(int(state.range(0))), int(state.range(1)), 3)) {
         exposures.emplace_back(Shot{frame}, effort);
@@ -23,6 +25,7 @@ BENCHMARK_CAPTURE(fuse_crops, still, Effort::still)
 
 void deconvolve_crop(benchmark::State& state) {
     cv::setNumThreads(1);
+    const imaging::WithoutIpp as_the_program_runs;
     const cv::Mat crop = test::filmed(test::portrait_crop(int(state.range(0))), 1, 4)[0];
     for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(deconvolve(crop, {}));
 }
