@@ -52,9 +52,11 @@ Turbulence::Turbulence(cv::Size scene_size, const Conditions& conditions, std::u
 
 cv::Mat Turbulence::film(const cv::Mat& scene) {
     CV_Assert(scene.size() == scene_size_);
-    const cv::Mat light = imaging::resample(imaging::to_linear(scene), nyquist_size_);
     const cv::Mat tilt = tilt_(tilt_noise_);
-    cv::Mat frame = sensed(warped(blurred(light, tilt), tilt));
+    cv::Mat light = imaging::resample(imaging::to_linear(scene), nyquist_size_);
+    light = blurred(light, tilt);
+    light = warped(light, tilt);
+    cv::Mat frame = sensed(light);
     advance(tilt_noise_);
     advance(pupil_noise_);
     ++frame_;
@@ -78,28 +80,27 @@ cv::Mat Turbulence::blurred(const cv::Mat& light, const cv::Mat& tilt) {
     });
 }
 
-cv::Mat Turbulence::warped(const cv::Mat& light, const cv::Mat& tilt) const {
+cv::Mat Turbulence::warped(const cv::Mat& light, const cv::Mat& tilt) {
     const double reach = conditions_.sway_px / conditions_.sampling;
     const auto sway = [&](int axis) { return std::sin(2 * pi * frame_ / sway_period[axis] + sway_phase_[axis]); };
     const cv::Vec2f offset(reach * sway(0), reach * sway(1) / 2);
     const float shift = rms_shift(conditions_.d_over_r0);
 
-    cv::Mat2f source(light.size());
-    for (int y = 0; y < source.rows; ++y) {
+    sources_.create(light.size());
+    for (int y = 0; y < light.rows; ++y) {
         const auto* row = tilt.ptr<cv::Vec2f>(y);
-        for (int x = 0; x < source.cols; ++x) source(y, x) = cv::Vec2f(x, y) + offset - row[x] * shift;
+        for (int x = 0; x < light.cols; ++x) sources_(y, x) = cv::Vec2f(x, y) + offset - row[x] * shift;
     }
-    cv::Mat result;
-    cv::remap(light, result, source, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REFLECT_101);
-    return result;
+    cv::remap(light, warped_, sources_, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REFLECT_101);
+    return warped_;
 }
 
 /// Noise of one size on sRGB values grows with the light much as photon noise does.
 cv::Mat Turbulence::sensed(const cv::Mat& light) {
-    cv::Mat frame(frame_size_, light.type());
-    random_.fill(frame.reshape(1), cv::RNG::NORMAL, 0, conditions_.noise / 255);
-    frame += imaging::to_srgb(imaging::resample(light, frame_size_));
-    return imaging::clamped(frame);
+    sensed_.create(frame_size_, light.type());
+    random_.fill(sensed_.reshape(1), cv::RNG::NORMAL, 0, conditions_.noise / 255);
+    sensed_ += imaging::to_srgb(imaging::resample(light, frame_size_));
+    return imaging::clamped(sensed_);
 }
 
 }  // namespace unshimmer::degrade

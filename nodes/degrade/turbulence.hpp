@@ -46,7 +46,7 @@ public:
 private:
     void advance(cv::Mat& white);
     cv::Mat blurred(const cv::Mat& light, const cv::Mat& tilt);
-    cv::Mat warped(const cv::Mat& light, const cv::Mat& tilt) const;
+    cv::Mat warped(const cv::Mat& light, const cv::Mat& tilt);
     cv::Mat sensed(const cv::Mat& light);
 
     Conditions conditions_;
@@ -61,6 +61,10 @@ private:
     cv::Mat tilt_noise_;
     cv::Mat pupil_noise_;  ///< a row for each cell of the blur
     int frame_ = 0;
+
+    // Kept between frames, because fresh pages cost as much as filling them.
+    cv::Mat2f sources_;
+    cv::Mat warped_, sensed_;
 };
 
 }  // namespace unshimmer::degrade

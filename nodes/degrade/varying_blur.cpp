@@ -1,10 +1,9 @@
 #include "nodes/degrade/varying_blur.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <opencv2/core.hpp>
-#include <opencv2/imgproc.hpp>
-#include <vector>
 
 namespace unshimmer::degrade {
 namespace {
@@ -27,50 +26,56 @@ VaryingBlur::VaryingBlur(cv::Size size, double spacing_px, int psf_side)
       cell_(divide_up(size.width, grid_.width), divide_up(size.height, grid_.height)),
       psf_side_(psf_side),
       overlap_(cell_ / 4),
-      window_(fade(cell_.height, overlap_.height).t() * fade(cell_.width, overlap_.width)) {}
+      window_(fade(cell_.height, overlap_.height).t() * fade(cell_.width, overlap_.width)),
+      fourier_(std::max(window_.cols, window_.rows) + psf_side),
+      weights_(cv::Size(corner_of(cells() - 1)) + window_.size(), 0.0F) {
+    for (int index = 0; index < cells(); ++index) weights_(cv::Rect(corner_of(index), window_.size())) += window_;
+}
 
-cv::Mat VaryingBlur::operator()(const cv::Mat& picture, const PsfOfCell& psf_of) const {
-    const cv::Size tile(cv::getOptimalDFTSize(window_.cols + psf_side_),
-                        cv::getOptimalDFTSize(window_.rows + psf_side_));
+cv::Point VaryingBlur::corner_of(int index) const {
+    return {index % grid_.width * cell_.width, index / grid_.width * cell_.height};
+}
+
+cv::Mat VaryingBlur::operator()(const cv::Mat& picture, const PsfOfCell& psf_of) {
+    const cv::Size tile(fourier_.side(), fourier_.side());
     const cv::Point margin = cv::Point(overlap_) + cv::Point(psf_side_, psf_side_) / 2;
-    const cv::Size canvas(cell_.width * (grid_.width - 1) + tile.width,
-                          cell_.height * (grid_.height - 1) + tile.height);
+    const cv::Point beyond = corner_of(cells() - 1) + cv::Point(tile) - cv::Point(picture.size()) - margin;
+    cv::copyMakeBorder(picture, padded_, margin.y, beyond.y, margin.x, beyond.x, cv::BORDER_REFLECT_101);
 
-    std::vector<cv::Mat> planes;
-    cv::split(picture, planes);
-    std::vector<cv::Mat> sums;
-    for (cv::Mat& plane : planes) {
-        cv::copyMakeBorder(plane, plane, margin.y, canvas.height - picture.rows - margin.y, margin.x,
-                           canvas.width - picture.cols - margin.x, cv::BORDER_REFLECT_101);
-        sums.push_back(cv::Mat::zeros(canvas, CV_32F));
-    }
-
-    cv::Mat weights = cv::Mat::zeros(canvas, CV_32F);
-    cv::Mat padded_psf = cv::Mat::zeros(tile, CV_32F);
-    cv::Mat transfer;
-    cv::Mat spectrum;
+    cv::Mat result = cv::Mat::zeros(picture.size(), picture.type());
+    cv::Mat2f transfer(tile), pair(tile);
     for (int index = 0; index < cells(); ++index) {
-        const cv::Point corner(index % grid_.width * cell_.width, index / grid_.width * cell_.height);
+        const cv::Point corner = corner_of(index);
         const cv::Point centre(std::min(corner.x + cell_.width / 2, picture.cols - 1),
                                std::min(corner.y + cell_.height / 2, picture.rows - 1));
-        psf_of(index, centre).copyTo(padded_psf(cv::Rect(0, 0, psf_side_, psf_side_)));
-        cv::dft(padded_psf, transfer, 0, psf_side_);
+        transfer.setTo(0);
+        cv::insertChannel(psf_of(index, centre) / tile.area(), transfer(cv::Rect(0, 0, psf_side_, psf_side_)), 0);
+        fourier_.forward(transfer);
 
-        const cv::Rect target(corner, window_.size());
-        for (std::size_t i = 0; i < planes.size(); ++i) {
-            cv::dft(planes[i](cv::Rect(corner, tile)), spectrum);
-            cv::mulSpectrums(spectrum, transfer, spectrum, 0);
-            cv::idft(spectrum, spectrum, cv::DFT_SCALE | cv::DFT_REAL_OUTPUT);
-            cv::accumulateProduct(spectrum(cv::Rect({psf_side_, psf_side_}, window_.size())), window_, sums[i](target));
+        // The blur is real, so two channels go through it at once as the parts of a complex picture.
+        for (int first = 0; first < picture.channels(); first += 2) {
+            const int second = std::min(first + 1, picture.channels() - 1);
+            cv::mixChannels(padded_(cv::Rect(corner, tile)), pair, {first, 0, second, 1});
+            fourier_.forward(pair);
+            cv::mulSpectrums(pair, transfer, pair, 0);
+            fourier_.inverse(pair);
+            add(pair, corner, {first, second + 1}, result);
         }
-        weights(target) += window_;
     }
-
-    const cv::Rect inside(cv::Point(overlap_), picture.size());
-    for (cv::Mat& sum : sums) sum = sum(inside) / weights(inside);
-    cv::Mat result;
-    cv::merge(sums, result);
     return result;
+}
+
+void VaryingBlur::add(const cv::Mat2f& pair, cv::Point corner, cv::Range channels, cv::Mat& result) const {
+    const cv::Point origin = corner - cv::Point(overlap_);
+    const cv::Rect part = (cv::Rect(origin, window_.size()) & cv::Rect({}, result.size())) - origin;
+    for (int y = part.y; y < part.br().y; ++y) {
+        for (int x = part.x; x < part.br().x; ++x) {
+            const cv::Vec2f value =
+                pair(y + psf_side_, x + psf_side_) * (window_(y, x) / weights_(corner.y + y, corner.x + x));
+            float* pixel = result.ptr<float>(origin.y + y, origin.x + x) + channels.start;
+            for (int c = 0; c < channels.size(); ++c) pixel[c] += value[c];
+        }
+    }
 }
 
 }  // namespace unshimmer::degrade

@@ -3,6 +3,8 @@
 #include <functional>
 #include <opencv2/core/mat.hpp>
 
+#include "nodes/degrade/fourier.hpp"
+
 namespace unshimmer::degrade {
 
 /// A blur that differs from cell to cell of a grid, and changes smoothly across the cells' edges.
@@ -17,14 +19,20 @@ public:
     using PsfOfCell = std::function<cv::Mat(int index, cv::Point centre)>;
 
     /// Blurs a float picture. Beyond its edges it is taken to be mirrored.
-    cv::Mat operator()(const cv::Mat& picture, const PsfOfCell& psf_of) const;
+    cv::Mat operator()(const cv::Mat& picture, const PsfOfCell& psf_of);
 
 private:
+    cv::Point corner_of(int index) const;
+    void add(const cv::Mat2f& pair, cv::Point corner, cv::Range channels, cv::Mat& result) const;
+
     cv::Size grid_;
     cv::Size cell_;
     int psf_side_;
     cv::Size overlap_;  ///< how far a cell's window reaches into each neighbour
-    cv::Mat window_;
+    cv::Mat1f window_;
+    Fourier fourier_;
+    cv::Mat1f weights_;  ///< the sum of all the windows
+    cv::Mat padded_;
 };
 
 }  // namespace unshimmer::degrade
