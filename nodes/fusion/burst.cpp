@@ -118,7 +118,7 @@ void BestBurst::keep_if_good(const Face& face) {
     while (members_.size() > room) members_.erase(std::ranges::min_element(members_, {}, &Member::merit));
 }
 
-/// Where the middle will be is not known yet. It is exact in a short track, and within 1 % in a long one.
+/// Where the middle will be is not known yet. It is exact in a short track, and within 2 % in a long one.
 void BestBurst::keep_if_central(const Face& face) {
     if (usable_ % stride_ == 0) members_.push_back({usable_, 0, face});
     if (members_.size() > most_frames) stride_ *= 2;
