@@ -1,6 +1,6 @@
 #include "cli/evaluate_pictures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/session.hpp"
 

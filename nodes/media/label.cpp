@@ -1,6 +1,6 @@
 #include "nodes/media/label.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace unshimmer::media {
 

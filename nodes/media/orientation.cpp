@@ -12,7 +12,7 @@ Orientation Orientation::from_exif(int code) {
 
 cv::Mat Orientation::apply(const cv::Mat& image) const {
     if (image.empty()) return image;
-    const cv::Mat turned = transposed ? image.t() : image;
+    cv::Mat turned = transposed ? image.t() : image;
     if (!mirror_x && !mirror_y) return turned;
     cv::Mat mirrored;
     cv::flip(turned, mirrored, mirror_x && mirror_y ? -1 : int{mirror_x});

@@ -1,6 +1,6 @@
 #include "nodes/media/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -45,6 +45,7 @@ struct Write {
 
     std::vector<bool> plan(const std::vector<Value>& records, Call&) {
         std::vector<ClipToWrite> clips;
+        clips.reserve(records.size());
         for (const Value& record : records) {
             clips.push_back({record.get<std::string>("name"), record.get_or<std::string>("path", ""),
                              record.get_or<std::string>("kind", "video") != "picture",

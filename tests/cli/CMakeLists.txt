@@ -4,7 +4,8 @@ unshimmer_add_test(restorers SOURCES methods_test.cpp model_test.cpp
     LIBRARIES unshimmer::network unshimmer::test_portrait opencv_imgcodecs NEEDS product)
 unshimmer_add_test(turbulence_cli SOURCES turbulence_test.cpp
     LIBRARIES unshimmer::test_portrait opencv_imgcodecs NEEDS product)
-unshimmer_add_test(media_cli SOURCES media_test.cpp LIBRARIES unshimmer::test_ffmpeg unshimmer::test_portrait NEEDS product)
+unshimmer_add_test(media_cli SOURCES awkward_test.cpp evaluate_pictures_test.cpp media_test.cpp
+    LIBRARIES unshimmer::test_ffmpeg unshimmer::test_portrait NEEDS product)
 unshimmer_add_test_plugin(frail frail_plugin.cpp)
 set_target_properties(frail_test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins/frail)
 unshimmer_add_test(faces_cli SOURCES awkward_faces_test.cpp choosing_faces_test.cpp faces_support.cpp

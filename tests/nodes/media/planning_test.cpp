@@ -36,6 +36,7 @@ protected:
 
     std::vector<std::string> paths_of(const std::vector<PlannedOutput>& outputs) {
         std::vector<std::string> paths;
+        paths.reserve(outputs.size());
         for (const PlannedOutput& output : outputs) paths.push_back(output.path.lexically_relative(folder.path()));
         return paths;
     }

@@ -25,8 +25,9 @@ TEST_F(VideoPixels, AreConvertedByTheirOwnMatrixAndRange) {
     save_picture(folder / "skin.png", skin, files::Existing::refuse);
     for (const std::string coding : {"bt470bg:out_range=tv", "bt709:out_range=tv", "bt709:out_range=pc", "bt2020nc"}) {
         for (const std::string format : {"yuv420p", "yuv422p10"}) {
-            ffmpeg("-i skin.png -vf scale=flags=accurate_rnd:out_color_matrix=" + coding + ",format=" + format +
-                   " -c:v ffv1 in.mkv");
+            ffmpeg(
+                fmt::format("-i skin.png -vf scale=flags=accurate_rnd:out_color_matrix={},format={} -c:v ffv1 in.mkv",
+                            coding, format));
             EXPECT_LE(difference(imaging::converted(read("in.mkv")[0].image, CV_8UC3), skin), 1) << coding << format;
         }
     }

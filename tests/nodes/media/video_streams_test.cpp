@@ -84,8 +84,9 @@ TEST_F(VideoStreams, ConvertSoundThatTheContainerRefuses) {
          {std::pair<std::string, std::string>{"out.mp4", "aac"}, {"out.webm", "opus"}, {"out.ts", "aac"}}) {
         copy("in.mkv", name);
         EXPECT_EQ(probe(name, "stream=codec_name", "a").substr(0, codec.size()), codec);
-        EXPECT_THAT(warnings,
-                    warned(name + ": cannot hold stream 1 (sound, pcm_mulaw), which is converted to " + codec));
+        EXPECT_THAT(
+            warnings,
+            warned(fmt::format("{}: cannot hold stream 1 (sound, pcm_mulaw), which is converted to {}", name, codec)));
         EXPECT_NEAR(numbers(name, "stream=start_time", "a")[0] - numbers(name, "stream=start_time")[0], 0.4, 0.03);
 
         std::string samples = shell(FFMPEG " -v error -i " + name + " -ar 8000 -f f32le -");
