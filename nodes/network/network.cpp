@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <atomic>
 #include <list>
 #include <map>
 #include <mutex>
@@ -22,6 +23,8 @@ using Shapes = std::vector<Shape>;
 using ModelFor = std::function<OnnxModel(const Shapes&)>;
 
 constexpr std::size_t max_shapes_kept = 6;
+
+std::atomic<KeepLoaded*> keeper = nullptr;
 
 Shapes shapes_of(const std::vector<Tensor>& tensors) {
     Shapes shapes(tensors.size());
@@ -107,6 +110,13 @@ bool agree(const std::vector<Tensor>& found, const std::vector<Tensor>& expected
 
 }  // namespace
 
+KeepLoaded::KeepLoaded() { keeper = this; }
+KeepLoaded::~KeepLoaded() { keeper = nullptr; }
+
+void KeepLoaded::offer(std::shared_ptr<const void> network) {
+    if (KeepLoaded* const current = keeper) current->kept_.push_back(std::move(network));
+}
+
 class Network::Pool {
 public:
     Pool(ModelFor model_for, Backend backend) : model_for_(std::move(model_for)), backend_(backend) {}
@@ -120,6 +130,7 @@ public:
         const std::lock_guard lock(mutex);
         std::shared_ptr<Pool> pool = pools[key].lock();
         if (!pool) pools[key] = pool = std::make_shared<Pool>(model_for, backend);
+        KeepLoaded::offer(pool);
         return pool;
     }
 
@@ -185,11 +196,11 @@ Network::Network(const Graph& graph, const Weights& weights, Backend backend) {
     pool_ = Pool::shared(model, fixed, backend);
 }
 
-Network::Network(Builder build, Weights weights, Backend backend) {
+Network::Network(Builder build, Weights weights, Backend backend, const Shapes& typical) {
     const auto built = [build = std::move(build), weights = std::move(weights)](const Shapes& shapes) {
         return OnnxModel(build(shapes), weights);
     };
-    pool_ = std::make_shared<Pool>(built, backend);
+    pool_ = typical.empty() ? std::make_shared<Pool>(built, backend) : Pool::shared(built(typical), built, backend);
 }
 
 Network::Network(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend) {

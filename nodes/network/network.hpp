@@ -24,8 +24,9 @@ public:
     /// One of our own networks, whose inputs have fixed shapes. Throws if the weights do not fit it.
     Network(const Graph& graph, const Weights& weights, Backend backend);
 
-    /// One that is built anew for each set of input shapes.
-    Network(Builder build, Weights weights, Backend backend);
+    /// One that is built anew for each set of input shapes. Given `typical` ones, it throws now if the weights do not
+    /// fit, and shares its Nets with any other that is the same for those shapes.
+    Network(Builder build, Weights weights, Backend backend, const std::vector<Shape>& typical = {});
 
     /// A user's model. It is run on `probe`, a typical input, by `backend` and by OpenCV's own back end; where they
     /// differ or the former fails, the next slower back end is tried. Throws if cv::dnn cannot run it at all.
@@ -40,6 +41,22 @@ public:
 private:
     class Pool;
     std::shared_ptr<Pool> pool_;
+};
+
+/// While one of these lives, every shared network stays compiled after its last user has gone. It is for a command
+/// that runs one graph after another; only one may live at a time.
+class KeepLoaded {
+public:
+    KeepLoaded();
+    ~KeepLoaded();
+    KeepLoaded(const KeepLoaded&) = delete;
+    KeepLoaded& operator=(const KeepLoaded&) = delete;
+
+private:
+    friend class Network;
+    static void offer(std::shared_ptr<const void> network);
+
+    std::vector<std::shared_ptr<const void>> kept_;
 };
 
 }  // namespace unshimmer::network

@@ -1,6 +1,5 @@
 #include "nodes/network/models/detector.hpp"
 
-#include "nodes/network/fold.hpp"
 #include "nodes/network/models/layers.hpp"
 
 namespace unshimmer::network {
@@ -43,8 +42,7 @@ Graph detector_graph(const DetectorLayout& layout, const Shape& picture_shape) {
 Network detector_network(const Weights& weights, Backend backend) {
     const DetectorLayout layout = DetectorLayout::of(weights);
     const auto build = [layout](const std::vector<Shape>& shapes) { return detector_graph(layout, shapes.at(0)); };
-    folded(build({{1, 3, layout.largest_stride(), layout.largest_stride()}}), weights);  // to refuse bad weights now
-    return {build, weights, backend};
+    return {build, weights, backend, {{1, 3, layout.largest_stride(), layout.largest_stride()}}};
 }
 
 }  // namespace unshimmer::network
