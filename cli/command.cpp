@@ -66,7 +66,8 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
         if (word.position_key < 0) {
             given_[word.string_key].push_back(value);
         } else if (operand != command.operands.end()) {
-            given_[operand++->name].push_back(value);
+            given_[operand->name].push_back(value);
+            if (operand->use != Option::repeated) ++operand;
         } else {
             throw UsageError(fmt::format("`{}` is one argument too many", value));
         }
@@ -80,7 +81,8 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
         if (all(name).size() > 1) throw UsageError(fmt::format("--{} is given more than once", name));
         if (text(name) == "") throw UsageError(fmt::format("--{} is empty", name));
     }
-    if (operand != command.operands.end() && operand->required) throw UsageError(operand->value + " is missing");
+    if (operand != command.operands.end() && operand->required && !has(operand->name))
+        throw UsageError(operand->value + " is missing");
     declared_.insert(declared_.end(), command.operands.begin(), command.operands.end());
 }
 

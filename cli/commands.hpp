@@ -11,6 +11,7 @@ Command enrol_command();
 Command verify_command();
 Command identify_command();
 Command evaluate_command();
+Command merge_command();
 
 Command run_command();
 Command check_command();
@@ -23,7 +24,7 @@ inline std::vector<Command> all_commands() {
     return {
         restore_command(), degrade_command(),
 
-        enrol_command(),   verify_command(),  identify_command(), evaluate_command(),
+        enrol_command(),   verify_command(),  identify_command(), evaluate_command(), merge_command(),
 
         run_command(),     check_command(),   nodes_command(),    replay_command(),   model_command(),
     };

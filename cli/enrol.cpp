@@ -16,6 +16,7 @@ int enrol(const Arguments& arguments) {
     }
     const std::string output = arguments.text("output").value_or("");
     graph::Settings more{{"subject", arguments.text("subject")}};
+    if (arguments.has("shard")) more["allow_empty"] = true;
     if (arguments.has("append") && std::filesystem::exists(output)) more["gallery"] = output;
 
     Session session(arguments);

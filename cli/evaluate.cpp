@@ -56,13 +56,15 @@ void refuse_together(const Arguments& arguments, const char* option, std::initia
 int evaluate(const Arguments& arguments) {
     refuse_together(arguments, "reference", {"gallery", "pairs", "calibrate"});
     refuse_together(arguments, "pairs", {"gallery", "calibrate"});
+    refuse_together(arguments, "shard", {"pairs", "calibrate"});
     const auto gallery = arguments.text("gallery");
     const auto calibration = arguments.text("calibrate");
     if (!gallery && !calibration && !arguments.has("pairs")) return evaluate_pictures(arguments);
 
     Session session(arguments);
     const char* graph = calibration ? "calibrate" : gallery ? "evaluate-gallery" : "evaluate-pairs";
-    const graph::Settings more{{"output", calibration}};
+    graph::Settings more{{"output", calibration}};
+    if (is_gallery_file(arguments.text("input").value_or(""))) more["source"] = "enrolled";
     const Value summary = gallery ? run_against(session, arguments, graph, *gallery, "central", more)
                                   : summary_of(session.run(session.load(graph, more)));
     if (summary.is_nothing()) return input_failed;

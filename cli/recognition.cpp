@@ -6,10 +6,10 @@
 #include <fstream>
 
 #include "cli/private_folder.hpp"
+#include "nodes/network/network.hpp"
 #include "nodes/recognise/gallery.hpp"
 
 namespace unshimmer::cli {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -19,8 +19,6 @@ bool is_gallery_file(const fs::path& path) {
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     return path.extension() == ".gallery" || start == recognise::gallery_magic;
 }
-
-}  // namespace
 
 std::vector<Option> option::of_recognition(std::vector<Option> own) {
     own.insert(own.end(), {{"method", "NAME", "none, fuse, gan, diffusion, enhance or a graph file (default fuse)"},
@@ -54,6 +52,7 @@ Value run_against(Session& session, const Arguments& arguments, const std::strin
     if (!is_gallery_file(references)) folder.emplace();
     more["gallery"] = folder ? folder->file("references.gallery") : references;
     const graph::Graph main = session.load(graph, more);
+    const network::KeepLoaded for_both_runs;
     if (folder) {
         // References are never generated, and are read whole.
         graph::Settings enrolling{{"input", references},

@@ -24,6 +24,9 @@ std::vector<Option> of_recognition(std::vector<Option> own);
 
 }  // namespace option
 
+/// By its name or by its start, so that a damaged one is still told from a picture.
+bool is_gallery_file(const std::filesystem::path& path);
+
 /// A recognising run's summary, or nothing if its sink failed.
 Value summary_of(const graph::RunResult& result);
 

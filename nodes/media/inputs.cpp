@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "nodes/files/csv.hpp"
+#include "nodes/files/order.hpp"
 #include "nodes/media/container.hpp"
 #include "nodes/media/picture.hpp"
 
@@ -64,8 +65,7 @@ private:
             if (!entry.path().filename().native().starts_with('.')) names.push_back(entry.path().filename());
         }
         if (error) fail(folder, "cannot read it: " + error.message());
-        std::ranges::sort(names,
-                          [](const fs::path& a, const fs::path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+        std::ranges::sort(names, files::listed_before);
         return names;
     }
 

@@ -18,7 +18,7 @@ add_custom_target(dlib_weights DEPENDS ${dlib_weights})
 
 unshimmer_add_library(recognise
     SOURCES blur.cpp calibration.cpp calibration_file.cpp dlib_resnet.cpp embedder.cpp evaluation.cpp feeding.cpp
-        gallery.cpp index.cpp judge.cpp  pairs.cpp rates.cpp score_files.cpp search.cpp sighting.cpp signature.cpp
+        gallery.cpp index.cpp judge.cpp merge.cpp  pairs.cpp rates.cpp score_files.cpp search.cpp sighting.cpp signature.cpp
     LIBRARIES unshimmer::files unshimmer::imaging unshimmer::network unshimmer::sha256 nlohmann_json::nlohmann_json
         ZLIB::ZLIB)
 add_dependencies(unshimmer_recognise dlib_weights)
@@ -27,7 +27,7 @@ set_source_files_properties(embedder.cpp PROPERTIES COMPILE_DEFINITIONS UNSHIMME
 
 unshimmer_add_plugin(recognise
     SOURCES calibrate_node.cpp embed_node.cpp enrol_node.cpp evaluate_gallery_node.cpp evaluate_pairs_node.cpp
-        identify_node.cpp judging_sink.cpp scene_sink.cpp verify_node.cpp
+        identify_node.cpp judging_sink.cpp read_gallery_node.cpp scene_sink.cpp verify_node.cpp
     LIBRARIES unshimmer::recognise)
 
 add_executable(fit_head EXCLUDE_FROM_ALL fit_head.cpp)

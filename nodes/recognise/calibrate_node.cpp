@@ -1,5 +1,5 @@
+#include "nodes/files/result_file.hpp"
 #include "nodes/recognise/calibration.hpp"
-#include "nodes/recognise/result_file.hpp"
 #include "nodes/recognise/scene_sink.hpp"
 
 namespace unshimmer::recognise {
@@ -11,7 +11,7 @@ struct Calibrate : SceneSink {
     static constexpr auto name = "calibrate";
     static constexpr auto help = "Measures the thresholds for each false-accept rate and each grade of blur.";
 
-    ResultFile output{"path", "the calibration file to write"};
+    files::ResultFile output{"path", "the calibration file to write"};
     OptionalPath gallery{"gallery", std::nullopt, "a gallery file, whose faces join the clips'", reads};
     Param<int> groups{"groups",
                       1,
@@ -29,7 +29,13 @@ struct Calibrate : SceneSink {
     Value finish(Call& call) {
         if (call.ending() == Ending::stopped) return {};
         const Gallery found = subjects(Choice::central, call);
-        pool.entries.insert(pool.entries.end(), found.entries.begin(), found.entries.end());
+        const std::size_t count = pool.entries.size() + found.entries.size();
+        for (const Entry& entry : found.entries) {
+            pool.entries.push_back(entry);
+            // Fusing leaves a picture as it is, so its thresholds must hold for single frames too.
+            if (entry.raw && !entry.generated)
+                pool.entries.push_back({entry.name, entry.file, method, false, *entry.raw});
+        }
         Calibration calibration = calibrate(pool.entries, groups);
         calibration.recogniser = found.recogniser;
         calibration.method = method;
@@ -43,8 +49,7 @@ struct Calibrate : SceneSink {
                                            {"genuine_pairs", cell.genuine_pairs},
                                            {"lowest_far", ladder_rate(cell.thresholds.size() - 1)}}));
         }
-        return provenance(pool).with(
-            {{"subjects", pool.entries.size()}, {"missed", found.misses.size()}, {"cells", cells}});
+        return provenance(pool).with({{"subjects", count}, {"missed", found.misses.size()}, {"cells", cells}});
     }
 };
 

@@ -18,7 +18,10 @@ namespace unshimmer::recognise {
 
 namespace {
 
-constexpr int chips_in_signature = 4;
+/// dlib's descriptor is steadier, under blur and ringing alike, with a share of a softened copy's in it.
+constexpr double softening = 0.095;  // the Gaussian's deviation, in eye distances
+constexpr double softened_share = 0.3;
+constexpr int dlib_views = 4;
 
 cv::Mat mirrored(const cv::Mat& chip) {
     cv::Mat result;
@@ -47,8 +50,7 @@ Embedder::Model Embedder::load(const std::string& model, network::Backend backen
         const network::Weights head = network::read_safetensors(head_file);
         return {{default_recogniser, files::sha256(UNSHIMMER_DLIB_SHA256 + files::sha256_of_file(head_file))},
                 dlib_feeding,
-                chips_in_signature,
-                {dlib_feature_graph(chips_in_signature), network::read_safetensors(file), backend},
+                {dlib_feature_graph(dlib_views), network::read_safetensors(file), backend},
                 head.at("weight").row().reshape(1, head.side("weight", 0)).clone(),
                 head.at("bias").row().clone()};
     }
@@ -65,15 +67,29 @@ Embedder::Model Embedder::load(const std::string& model, network::Backend backen
     }
     feeding.side = (*shape)[2];
     const auto probe = network::test_pattern(*shape, (127.5 - feeding.mean) * feeding.scale, 127.5 * feeding.scale);
-    return {recogniser_in(file, feeding), feeding, 1, {onnx, {probe}, backend}};
+    return {recogniser_in(file, feeding), feeding, {onnx, {probe}, backend}};
 }
 
-std::vector<float> Embedder::descriptor_of(const cv::Mat& rows) const {
-    const cv::Mat mean = (rows.row(0) + rows.row(1)) / 2;
-    if (model_.head_weight.empty()) return mean;
+cv::Mat Embedder::outputs_for(std::span<const cv::Mat> chips) const {
+    const network::Tensor outputs = model_.network.run({batch_of(chips, model_.feeding)}).at(0);
+    if (!cv::checkRange(outputs.row()))
+        throw std::runtime_error(recogniser().name + ": gave a number that is not finite");
+    return outputs.row().reshape(1, static_cast<int>(chips.size())).clone();
+}
+
+std::vector<float> Embedder::plain_descriptor(const cv::Mat& chip) const {
+    return cv::Mat((outputs_for({&chip, 1}) + outputs_for(std::array{mirrored(chip)})) / 2);
+}
+
+std::vector<float> Embedder::headed_descriptor(const cv::Mat& chip, double eye_distance_px) const {
+    const cv::Mat soft = imaging::to_srgb(imaging::blurred(imaging::to_linear(chip), softening * eye_distance_px));
+    const cv::Mat rows = outputs_for(std::array<cv::Mat, dlib_views>{chip, mirrored(chip), soft, mirrored(soft)});
+    const cv::Mat mean =
+        (rows.row(0) + rows.row(1)) * ((1 - softened_share) / 2) + (rows.row(2) + rows.row(3)) * (softened_share / 2);
     std::vector<float> descriptor = model_.head_bias;
-    for (int i = 0; i < model_.head_weight.rows; ++i)
+    for (int i = 0; i < model_.head_weight.rows; ++i) {
         descriptor[i] += static_cast<float>(model_.head_weight.row(i).dot(mean));
+    }
     return descriptor;
 }
 
@@ -82,16 +98,9 @@ Signature Embedder::signature(const cv::Mat& picture, const imaging::Landmarks& 
     const imaging::Landmarks layout = imaging::template_points(model_.feeding.layout, side);
     cv::Mat chip = imaging::warp(picture, imaging::similarity(landmarks, layout), {side, side});
     chip = imaging::converted(imaging::clamped(chip * imaging::exposure_gain(chip)), CV_32FC3);
-    const cv::Mat soft =
-        imaging::to_srgb(imaging::blurred(imaging::to_linear(chip), softening * imaging::eye_distance(layout)));
-    const std::array<cv::Mat, chips_in_signature> chips{chip, mirrored(chip), soft, mirrored(soft)};
-    cv::Mat rows;
-    while (rows.rows < chips_in_signature) {
-        const network::Tensor batch = batch_of(std::span(chips).subspan(rows.rows, model_.batch), model_.feeding);
-        rows.push_back(model_.network.run({batch}).at(0).row().reshape(1, model_.batch));
-    }
-    if (!cv::checkRange(rows)) throw std::runtime_error(recogniser().name + ": gave a number that is not finite");
-    return {descriptor_of(rows), descriptor_of(rows.rowRange(2, 4)), estimate_blur(picture, landmarks)};
+    return {
+        model_.head_weight.empty() ? plain_descriptor(chip) : headed_descriptor(chip, imaging::eye_distance(layout)),
+        estimate_blur(picture, landmarks)};
 }
 
 }  // namespace unshimmer::recognise

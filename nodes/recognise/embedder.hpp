@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,7 @@ public:
 
     const Recogniser& recogniser() const { return model_.recogniser; }
 
-    /// The signature of the face at `landmarks` in a grey or RGB picture of any depth. Each descriptor is the mean for
+    /// The signature of the face at `landmarks` in a grey or RGB picture of any depth. The descriptor is the mean for
     /// the face and its mirror image. Throws if the network's output is not finite.
     Signature signature(const cv::Mat& picture, const imaging::Landmarks& landmarks) const;
 
@@ -30,14 +31,15 @@ private:
     struct Model {
         Recogniser recogniser;
         Feeding feeding;
-        int batch;
         network::Network network;
         cv::Mat head_weight, head_bias;  ///< of an affine map on the network's output, if there is one
     };
     static Model load(const std::string& model, network::Backend backend, Feeding feeding);
 
-    /// The descriptor of a chip and its mirror image, from the first two rows of the network's output.
-    std::vector<float> descriptor_of(const cv::Mat& rows) const;
+    /// A row for each chip.
+    cv::Mat outputs_for(std::span<const cv::Mat> chips) const;
+    std::vector<float> plain_descriptor(const cv::Mat& chip) const;
+    std::vector<float> headed_descriptor(const cv::Mat& chip, double eye_distance_px) const;
 
     Model model_;
 };

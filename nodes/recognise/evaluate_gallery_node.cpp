@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "nodes/files/result_file.hpp"
 #include "nodes/recognise/judging_sink.hpp"
-#include "nodes/recognise/result_file.hpp"
 #include "nodes/recognise/score_files.hpp"
 
 namespace unshimmer::recognise {
@@ -32,7 +32,7 @@ struct EvaluateGallery : JudgingSink {
     static constexpr auto help = "Measures how well the clips' subjects are found in a gallery.";
 
     Param<double> fpir{"fpir", 0.1, {1e-12, 1}, "the share of strangers who are named, at which FNIR is measured"};
-    ResultFile scores{"scores", "a CSV or .npy file for every score"};
+    files::ResultFile scores{"path", "a CSV or .npy file for every score"};
 
     std::optional<Searcher> searcher;
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "nodes/recognise/result_file.hpp"
+#include "nodes/files/result_file.hpp"
 #include "nodes/recognise/scene_sink.hpp"
 #include "nodes/recognise/score_files.hpp"
 
@@ -18,7 +18,7 @@ struct EvaluatePairs : SceneSink {
 
     Param<std::string> list{"pairs", required, "a file of pairs, in LFW's format", reads};
     Param<double> far{"far", 0.01, {1e-12, 1}, "the false-accept rate at which `tar_at_far` is measured"};
-    ResultFile scores{"scores", "a CSV or .npy file for every pair's score"};
+    files::ResultFile scores{"path", "a CSV or .npy file for every pair's score"};
 
     std::vector<Pair> pairs;
 

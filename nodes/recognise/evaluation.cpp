@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "nodes/files/order.hpp"
 #include "nodes/recognise/index.hpp"
 
 namespace unshimmer::recognise {
@@ -67,7 +68,7 @@ ScoreTable score_table(const Gallery& probes, const Gallery& gallery, Faces face
     }
     for (const Miss& miss : probes.misses)
         table.rows.emplace_back(miss.name, miss.file, entries_of.contains(miss.name));
-    std::ranges::stable_sort(table.rows, {}, &ScoreTable::Row::file);
+    std::ranges::stable_sort(table.rows, files::listed_before, &ScoreTable::Row::file);
     return table;
 }
 

@@ -8,10 +8,12 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <ranges>
 #include <stdexcept>
 #include <unordered_set>
 
 #include "nodes/files/file.hpp"
+#include "nodes/files/order.hpp"
 
 namespace unshimmer::recognise {
 
@@ -39,7 +41,6 @@ struct Writer {
     void signature(const Signature& value) {
         block(&value.blur, sizeof(float));
         block(value.descriptor.data(), value.descriptor.size() * sizeof(float));
-        block(value.softened.data(), value.softened.size() * sizeof(float));
     }
 };
 
@@ -74,7 +75,7 @@ struct Reader {
     }
     Signature signature(std::size_t length) {
         const float blur = floats(1).front();
-        return {floats(length), floats(length), blur};
+        return {floats(length), blur};
     }
     Entry entry(std::size_t length) {
         Entry value{text(), text(), text()};
@@ -85,6 +86,16 @@ struct Reader {
         return value;
     }
 };
+
+/// Names are parsed once, and not for each comparison.
+template <class Item>
+void sort_by_file(std::vector<Item>& items) {
+    std::vector<std::pair<std::filesystem::path, Item>> keyed;
+    keyed.reserve(items.size());
+    for (Item& item : items) keyed.emplace_back(std::filesystem::path(item.file), std::move(item));
+    std::ranges::stable_sort(keyed, files::listed_before, &std::pair<std::filesystem::path, Item>::first);
+    std::ranges::move(keyed | std::views::values, items.begin());
+}
 
 }  // namespace
 
@@ -97,6 +108,8 @@ void append(Gallery& gallery, Gallery newer) {
     std::erase_if(gallery.misses, replaced);
     std::ranges::move(newer.entries, std::back_inserter(gallery.entries));
     std::ranges::move(newer.misses, std::back_inserter(gallery.misses));
+    sort_by_file(gallery.entries);
+    sort_by_file(gallery.misses);
 }
 
 std::string to_bytes(const Gallery& gallery) {

@@ -45,7 +45,8 @@ struct Gallery {
     std::vector<Miss> misses;
 };
 
-/// Adds `newer` to `gallery`, where it replaces whatever came from the same files.
+/// Adds `newer` to `gallery`, where it replaces whatever came from the same files. The result is in the order of
+/// its files, however it was put together.
 void append(Gallery& gallery, Gallery newer);
 
 /// The bytes of a gallery file, as docs/recognition.md lays them out.

@@ -16,11 +16,7 @@ struct Candidate {
     float score = 0;
 };
 
-/// A gallery laid out for searching.
-///
-/// A score is the cosine between two descriptors. A recogniser takes blur for a likeness, so the
-/// sharper face's descriptor is first moved towards that of its blurred copy, as far as the two faces' blurs differ.
-/// Scores are symmetric, and a face scores 1 against itself.
+/// A gallery laid out for searching. A score is the cosine between two descriptors.
 class Index {
 public:
     explicit Index(std::span<const Entry> entries);
@@ -39,9 +35,6 @@ public:
 
 private:
     cv::Mat descriptors_;  ///< a unit row for each entry
-    cv::Mat softened_;
-    std::vector<float> blurs_;
-    std::vector<float> agreements_;  ///< the cosine between an entry's two rows
     std::vector<std::size_t> owners_;
     std::vector<std::string> people_;
 };

@@ -14,7 +14,7 @@ struct SceneSink {
     static constexpr auto concurrency = Concurrency::serial;
 
     Input faces{"faces", "faces", needs("embedding")};
-    Input frame{"frame", "frame"};
+    Input frame{"frame", "frame", {}, Input::optional};  ///< shows where the centre is, for telling bystanders
     Param<std::string> method{"method", "none", "the restorer that the faces came through, which results name"};
 
     std::size_t open(Call& call);

@@ -18,14 +18,14 @@ float score_at(const ScoreTable::Row& row, std::size_t person) {
     return row.people.empty() ? missing : row.people[person].score;
 }
 
-std::string field(float score) { return std::isnan(score) ? "" : fmt::format("{:.6f}", score); }
+std::string field(float score) { return std::isnan(score) ? "" : fmt::format("{}", score); }
 
 }  // namespace
 
 std::string score_file(const std::filesystem::path& path, const ScoreTable& restored, const ScoreTable& raw) {
     const bool as_array = path.extension() == ".npy";
     std::vector<float> array;
-    std::string csv = files::csv_row({"probe", "subject", "person", "genuine", "score", "raw_score"});
+    std::string csv = files::csv_row(search_columns());
     for (std::size_t probe = 0; probe < restored.rows.size(); ++probe) {
         const ScoreTable::Row& row = restored.rows[probe];
         for (std::size_t person = 0; person < restored.people.size(); ++person) {

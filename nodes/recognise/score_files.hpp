@@ -11,6 +11,10 @@
 /// A missing score is NaN in the one and an empty field in the other.
 namespace unshimmer::recognise {
 
+inline std::vector<std::string> search_columns() {
+    return {"probe", "subject", "person", "genuine", "score", "raw_score"};
+}
+
 /// As an array, a row for each probe and a column for each person. As CSV, a line for each of those pairs.
 std::string score_file(const std::filesystem::path& path, const ScoreTable& restored, const ScoreTable& raw);
 

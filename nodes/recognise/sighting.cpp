@@ -44,11 +44,12 @@ Gallery subjects_of(const std::vector<Scene>& scenes, Choice choice, const std::
         if (scene.sightings.empty()) {
             miss(why_empty(scene));
         } else if (const Sighting* subject = subject_of(scene, choice); subject == nullptr) {
-            miss(fmt::format("it shows {} faces, and none is clearly its subject; crop it to one person, or give "
-                             "--subject central",
-                             scene.sightings.size()));
+            miss(
+                fmt::format("it shows {} faces, and none is clearly its subject; crop it to one person, or give "
+                            "--subject central",
+                            scene.sightings.size()));
         } else if (!subject->signature) {
-            miss("its face cannot be used: " + subject->reason);
+            miss(subject->reason);
         } else {
             gallery.entries.push_back(
                 {scene.name, scene.file, method, subject->generated, *subject->signature, subject->raw});

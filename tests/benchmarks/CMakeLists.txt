@@ -6,3 +6,4 @@ unshimmer_add_benchmark(elastic SOURCES elastic_benchmark.cpp LIBRARIES unshimme
 unshimmer_add_benchmark(colour SOURCES colour_benchmark.cpp LIBRARIES unshimmer::media)
 unshimmer_add_benchmark(network SOURCES network_benchmark.cpp LIBRARIES unshimmer::network)
 unshimmer_add_benchmark(detector SOURCES detector_benchmark.cpp LIBRARIES unshimmer::face unshimmer::test_portrait)
+unshimmer_add_benchmark(verify SOURCES verify_benchmark.cpp NEEDS product)

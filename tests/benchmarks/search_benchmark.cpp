@@ -10,9 +10,8 @@ namespace {
 constexpr int length = 73;  // as the default recogniser gives
 
 Signature random_signature(cv::RNG& random) {
-    Signature signature{std::vector<float>(length), std::vector<float>(length), random.uniform(0.0F, 0.08F)};
+    Signature signature{std::vector<float>(length), random.uniform(0.0F, 0.08F)};
     random.fill(signature.descriptor, cv::RNG::NORMAL, 0, 1);
-    random.fill(signature.softened, cv::RNG::NORMAL, 0, 1);
     return signature;
 }
 

@@ -21,7 +21,7 @@ using testing::ThrowsMessage;
 
 Gallery small_gallery() {
     return {{"net", "abc"},
-            {{"Zoë", "z.png", "gan", true, {{1, 2}, {3, 4}, 0.5}, Signature{{-1, -2}, {2, 1}, 0.25}}},
+            {{"Zoë", "z.png", "gan", true, {{1, 2}, 0.5}, Signature{{-1, -2}, 0.25}}},
             {{"x", "x.png", "no face"}}};
 }
 
@@ -29,10 +29,10 @@ Gallery small_gallery() {
 const std::string first_version =
     "unshimmer gallery\n\1\0\0\0\3\0\0\0net\3\0\0\0abc\2\0\0\0\1\0\0\0"
     "\4\0\0\0Zoë\5\0\0\0z.png\3\0\0\0gan\3\0\0\0"
-    "\0\0\0\x3f\0\0\x80\x3f\0\0\0\x40\0\0\x40\x40\0\0\x80\x40"
-    "\0\0\x80\x3e\0\0\x80\xbf\0\0\0\xc0\0\0\0\x40\0\0\x80\x3f"
+    "\0\0\0\x3f\0\0\x80\x3f\0\0\0\x40"
+    "\0\0\x80\x3e\0\0\x80\xbf\0\0\0\xc0"
     "\1\0\0\0\1\0\0\0x\5\0\0\0x.png\7\0\0\0no face"
-    "\xaf\x26\x39\x6e"s;
+    "\xd1\x52\xb9\x10"s;
 
 Gallery reread(const std::string& bytes) {
     const test::TemporaryFolder folder;
@@ -65,7 +65,7 @@ TEST(Gallery, RefusesEveryTruncationAndEveryChangedByte) {
 
 TEST(Gallery, RefusesNumbersThatAreNotFinite) {
     Gallery gallery = small_gallery();
-    gallery.entries[0].signature.softened[1] = std::numeric_limits<float>::quiet_NaN();
+    gallery.entries[0].signature.descriptor[1] = std::numeric_limits<float>::quiet_NaN();
     EXPECT_THAT([&] { reread(to_bytes(gallery)); }, ThrowsMessage<std::runtime_error>(HasSubstr("not finite")));
 }
 
@@ -91,12 +91,6 @@ TEST(Index, ScoresAreSymmetricAndAFaceScoresOneAgainstItself) {
         EXPECT_NEAR(score(a, a), 1, 1e-6);
         EXPECT_NEAR(score(a, b), score(b, a), 1e-6);
     }
-}
-
-TEST(Index, ASharpFaceMeetsABlurredOneThroughItsSoftenedCopy) {
-    const Signature sharp{{1, 0}, {0, 1}, 0.01F};
-    EXPECT_NEAR(score(sharp, {{0, 1}, {0, 1}, 0.01F}), 0, 1e-6);
-    EXPECT_GT(score(sharp, {{0, 1}, {0, 1}, 0.1F}), 0.8);
 }
 
 TEST(Index, ListsEachPersonOnceByTheirClosestEntry) {

@@ -169,7 +169,7 @@ TEST_F(Sinks, ACalibrationHoldsForItsOwnMethodOnly) {
 TEST_F(Sinks, EvaluateTakesTheCentralFaceAndCountsNoFaceAsAMiss) {
     enrol(3);
     const std::string scores = folder / "scores.csv";
-    Harness sink = node("evaluate-gallery", {{"gallery", gallery}, {"threshold", 0.8}, {"scores", scores}});
+    Harness sink = node("evaluate-gallery", {{"gallery", gallery}, {"threshold", 0.8}, {"path", scores}});
     show(sink, "0", {face(1, 0, 120), face(0)});
     show(sink, "1", {});
     const Value rates = sink.finish();
@@ -188,7 +188,7 @@ TEST_F(Sinks, EvaluateTakesTheCentralFaceAndCountsNoFaceAsAMiss) {
 TEST_F(Sinks, EvaluatePairsReadsOnlyWhatThePairsName) {
     const std::string pairs = folder.write("pairs.txt", "a 1 2\na 1 b 1\nb 1 c 1\n");
     const std::string scores = folder / "scores.npy";
-    Harness sink = node("evaluate-pairs", {{"pairs", pairs}, {"scores", scores}});
+    Harness sink = node("evaluate-pairs", {{"pairs", pairs}, {"path", scores}});
     std::vector<Value> clips;
     for (const char* name : {"a_0001.png", "a_0002.png", "a_0003.png", "b_0001.png", "c_0001.png"}) {
         clips.push_back(Value::record({{"name", name}}));

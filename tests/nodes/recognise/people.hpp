@@ -21,7 +21,7 @@ public:
         return {.name = name,
                 .file = name + "/" + std::to_string(++pictures_),
                 .method = "none",
-                .signature = {descriptor(person, blur, kin), descriptor(person, 0.1F, kin), blur}};
+                .signature = {descriptor(person, blur, kin), blur}};
     }
 
     /// A picture of each person from `first` on.

@@ -1,0 +1,50 @@
+#include "nodes/recognise/merge.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/evidence/report.hpp"
+#include "cli/options.hpp"
+#include "graph/json.hpp"
+#include "nodes/files/file.hpp"
+
+namespace unshimmer::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string merged(const std::vector<fs::path>& parts, const fs::path& output) {
+    const fs::path kind = output.extension();
+    if (kind == ".gallery") return to_bytes(recognise::merge_galleries(parts));
+    if (kind == ".csv" || kind == ".npy") return recognise::merge_scores(parts, output);
+    if (kind == ".json") return merge_reports(parts);
+    throw UsageError(output.string() + ": the output's name must end in .gallery, .csv, .npy or .json");
+}
+
+int merge(const Arguments& arguments) {
+    const std::vector<std::string> names = arguments.all("files");
+    const std::string output = arguments.text("output").value_or("");
+    const auto existing = arguments.has("overwrite") ? files::Existing::replace : files::Existing::refuse;
+    files::check_output(output, existing);
+    files::write_file(output, merged({names.begin(), names.end()}, output), existing);
+    const Value result = Value::record({{"path", output}, {"files", names.size()}});
+    fmt::print("{}\n", arguments.has("json") ? graph::to_json_text(result) : output);
+    return done;
+}
+
+}  // namespace
+
+Command merge_command() {
+    return {.name = "merge",
+            .summary = "Join the galleries, score files or reports of shards.",
+            .operands = {{"files", "FILE...", "gallery files, CSV files from --scores, or reports", Option::repeated,
+                          true}},
+            .options = {{"output,o", "FILE", "the .gallery, .csv, .npy or .json file to write", Option::own, true},
+                        option::overwrite,
+                        option::json},
+            .examples = {"merge shard-*.gallery -o people.gallery", "merge scores-*.csv -o scores.npy"},
+            .runs_graph = false,
+            .run = merge};
+}
+
+}  // namespace unshimmer::cli

@@ -1,0 +1,191 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "nodes/imaging/pixels.hpp"
+#include "nodes/network/onnx.hpp"
+#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+
+namespace unshimmer {
+namespace {
+
+using nlohmann::json;
+using test::Outcome;
+using testing::AllOf;
+using testing::HasSubstr;
+
+/// Runs the program in a folder of its own, which has `ada.png`, a face, and `wall.png`.
+class Recognition : public testing::Test {
+protected:
+    Recognition() {
+        std::filesystem::current_path(folder.path());
+        save("ada.png", face);
+        save("wall.png", cv::Mat(face.size(), face.type(), cv::Scalar::all(128)));
+    }
+    ~Recognition() override { std::filesystem::current_path(before); }
+
+    void save(const std::string& name, const cv::Mat& rgb) const {
+        cv::Mat bgr;
+        cv::cvtColor(rgb, bgr, cv::COLOR_RGB2BGR);
+        cv::imwrite(folder.write(name, ""), bgr);
+    }
+
+    static Outcome run(const std::string& line) {
+        std::istringstream words(line);
+        return test::run_program({std::istream_iterator<std::string>(words), {}});
+    }
+
+    static json answer(const std::string& line, int status = 0) {
+        const Outcome outcome = run(line + " --json");
+        EXPECT_EQ(outcome.status, status) << outcome.err;
+        return json::parse(outcome.out);
+    }
+
+    /// What a refused command says.
+    static std::string refusal(const std::string& line) {
+        const Outcome outcome = run(line);
+        EXPECT_EQ(outcome.status, 2) << outcome.err;
+        EXPECT_EQ(outcome.out, "");
+        return outcome.err;
+    }
+
+    const std::filesystem::path before = std::filesystem::current_path();
+    const test::TemporaryFolder folder;
+    const cv::Mat face = imaging::converted(test::portrait_crop(128), CV_8UC3);
+};
+
+TEST_F(Recognition, VerifiesAClipThroughTurbulenceWithoutGeneratedPixels) {
+    ASSERT_EQ(run("degrade ada.png -o clip.mp4 --strength 3 --frames 32 --shrink 2").status, 0);
+    const json result = answer("verify clip.mp4 ada.png");
+    EXPECT_EQ(result["decision"], "match") << result["reason"];
+    EXPECT_GE(result["score"], result["threshold"]);
+    EXPECT_GT(result["score"], result["raw_score"]);
+    EXPECT_EQ(result["method"], "fuse");
+    EXPECT_EQ(result["generated"], false);
+    ASSERT_EQ(result["tracks"].size(), 1);
+    const json& track = result["tracks"][0];
+    EXPECT_EQ(track["file"], "clip.mp4");
+    EXPECT_EQ(track["last_frame"], 31);
+    EXPECT_NEAR(track["last_time"], 1.24, 1e-6);
+    EXPECT_NEAR(track["eye_distance"], 16, 3);
+
+    EXPECT_THAT(run("verify clip.mp4 ada.png --method gan --threshold 0.9999").out,
+                AllOf(testing::StartsWith("no-match"), HasSubstr("GENERATED")));
+}
+
+TEST_F(Recognition, NoFaceIsInconclusive) {
+    const json probe = answer("verify wall.png ada.png");
+    EXPECT_EQ(probe["decision"], "inconclusive");
+    EXPECT_EQ(probe["reason"], "no face was found in the probe");
+    EXPECT_TRUE(probe.at("score").is_null());
+    EXPECT_THAT(run("verify ada.png wall.png").out,
+                AllOf(testing::StartsWith("inconclusive"), HasSubstr("wall.png: no face was found")));
+}
+
+TEST_F(Recognition, ABystanderInAReferenceIsNeverGuessedAt) {
+    cv::Mat two;
+    cv::hconcat(face, face, two);
+    save("two.png", two);
+    const json result = answer("verify ada.png two.png");
+    EXPECT_EQ(result["decision"], "inconclusive");
+    EXPECT_THAT(result["reason"].get<std::string>(), HasSubstr("it shows 2 faces"));
+    EXPECT_EQ(answer("verify ada.png two.png --subject central")["decision"], "match");
+}
+
+TEST_F(Recognition, ARateBeyondTheCalibrationIsInconclusive) {
+    const json result = answer("verify ada.png ada.png --far 1e-9");
+    EXPECT_EQ(result["decision"], "inconclusive");
+    EXPECT_NEAR(result["score"], 1, 1e-4);
+}
+
+TEST_F(Recognition, AnEmptyOrDamagedGalleryIsRefused) {
+    std::filesystem::create_directory("nobody");
+    EXPECT_THAT(refusal("identify ada.png --gallery nobody"), HasSubstr("nobody"));
+    EXPECT_THAT(refusal("identify ada.png --gallery wall.png"), HasSubstr("the gallery is empty"));
+    EXPECT_EQ(run("enrol wall.png -o people.gallery").status, 1);
+    EXPECT_FALSE(std::filesystem::exists("people.gallery"));
+
+    ASSERT_EQ(run("enrol ada.png -o people.gallery").status, 0);
+    const std::string damaged = test::read_file("people.gallery").substr(0, 300);
+    folder.write("people.gallery", damaged);
+    EXPECT_THAT(refusal("identify ada.png --gallery people.gallery"),
+                HasSubstr("people.gallery: the gallery is damaged"));
+    EXPECT_THAT(refusal("enrol ada.png -o people.gallery --append"), HasSubstr("damaged"));
+    EXPECT_EQ(test::read_file("people.gallery"), damaged);
+}
+
+TEST_F(Recognition, AGalleryIsRefusedByAnotherRecogniser) {
+    const network::Term x = network::input("x", {1, 3, 32, 32});
+    folder.write("mine.onnx", network::OnnxModel({{x}, {{"y", reshape(mean(x, {2, 3}), {1, 3})}}}, {}).bytes());
+    ASSERT_EQ(run("enrol ada.png -o mine.gallery --recogniser mine.onnx").status, 0);
+    EXPECT_THAT(refusal("identify ada.png --gallery mine.gallery"),
+                HasSubstr("was made with the recogniser mine.onnx"));
+    const json track = answer("identify ada.png --gallery mine.gallery --recogniser mine.onnx")["tracks"][0];
+    EXPECT_EQ(track["decision"], "inconclusive");
+    EXPECT_THAT(track["reason"].get<std::string>(), HasSubstr("no calibration"));
+    EXPECT_EQ(track["candidates"][0]["name"], "ada");
+}
+
+TEST_F(Recognition, AChangedPhotographLeavesNothingStale) {
+    save("people/Ada/1.png", face);
+    ASSERT_EQ(run("enrol people -o people.gallery").status, 0);
+    save("people/Ada/1.png", imaging::converted(imaging::luma(face), CV_8UC3));
+    EXPECT_EQ(answer("enrol ./people/ -o people.gallery --append")["entries"], 1);
+    const json track = answer("identify people --gallery people.gallery")["tracks"][0];
+    EXPECT_EQ(track["decision"], "match");
+    EXPECT_EQ(track["candidates"][0]["name"], "Ada");
+    EXPECT_NEAR(track["candidates"][0]["score"], 1, 1e-5);
+}
+
+TEST_F(Recognition, EvaluatesListsAndCountsAnUnreadableProbeAsAMiss) {
+    folder.write("broken.png", test::read_file("ada.png").substr(0, 200));
+    folder.write("probes.csv", "path,subject\nada.png,\"Lovelace, Ada\"\nbroken.png,\"Lovelace, Ada\"\n");
+    folder.write("people.csv", "ada.png,\"Lovelace, Ada\"\n");
+    const json rates = answer("evaluate probes.csv --gallery people.csv --scores scores.csv", 1);
+    EXPECT_EQ(rates["probes"], 2);
+    for (const char* key : {"top1", "top3", "top5", "top20", "tar_at_far", "fnir_at_fpir", "accepted_genuine"}) {
+        EXPECT_EQ(rates[key], 0.5) << key;
+    }
+    EXPECT_THAT(test::read_file("scores.csv"), HasSubstr(R"(broken.png,"Lovelace, Ada","Lovelace, Ada",1,,)"));
+}
+
+TEST_F(Recognition, EvaluatesPairsHoweverTheirFileWasSaved) {
+    for (const char* name : {"lfw/a/a_0001.png", "lfw/a/a_0002.png"}) save(name, face);
+    save("lfw/b/b_0001.png", imaging::converted(imaging::luma(face), CV_8UC3));
+    folder.write("pairs.txt", "\xEF\xBB\xBF# two pairs\r\n\r\na\t1\t2\r\na 1 b 1\r\n");
+    const json result = answer("evaluate lfw --pairs pairs.txt");
+    EXPECT_EQ(result["pairs"], 2);
+    EXPECT_EQ(result["accuracy"], 1);
+    folder.write("pairs.txt", "a 1 2\na 1\n");
+    EXPECT_THAT(refusal("evaluate lfw --pairs pairs.txt"), HasSubstr("pairs.txt: line 2"));
+}
+
+TEST_F(Recognition, ShardsMergeIntoWhatOneRunMakes) {
+    for (const int number : {1, 2, 10}) save("people/" + std::to_string(number) + ".png", face * (1 - number / 40.0));
+    folder.write("odd.csv", "people/1.png,1\npeople/10.png,10\n");
+    folder.write("even.csv", "people/2.png,2\n");
+    ASSERT_EQ(run("enrol odd.csv -o 1.gallery").status, 0);
+    ASSERT_EQ(run("enrol even.csv -o 2.gallery").status, 0);
+    ASSERT_EQ(run("enrol people -o whole.gallery").status, 0);
+    ASSERT_EQ(run("merge 2.gallery 1.gallery -o merged.gallery").status, 0);
+    EXPECT_EQ(test::read_file("merged.gallery"), test::read_file("whole.gallery"));
+    EXPECT_THAT(refusal("merge 1.gallery whole.gallery -o twice.gallery"), HasSubstr("and so does 1.gallery"));
+
+    EXPECT_EQ(answer("evaluate merged.gallery --gallery whole.gallery")["top1"], 1);
+
+    for (const std::string rest : {"odd.csv --scores 1.csv", "even.csv --scores 2.csv", "people --scores whole.csv",
+                                   "people --scores whole.npy"}) {
+        ASSERT_EQ(run("evaluate --gallery whole.gallery " + rest).status, 0);
+    }
+    for (const std::string kind : {"csv", "npy"}) {
+        ASSERT_EQ(run("merge 2.csv 1.csv -o merged." + kind).status, 0);
+        EXPECT_EQ(test::read_file("merged." + kind), test::read_file("whole." + kind));
+    }
+}
+
+}  // namespace
+}  // namespace unshimmer
