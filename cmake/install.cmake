@@ -24,6 +24,8 @@ install(TARGETS ${plugins} DESTINATION lib/unshimmer)
 install(DIRECTORY share/graphs share/models share/demo samples DESTINATION share/unshimmer USE_SOURCE_PERMISSIONS
     PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${UNSHIMMER_SHARE_DIR}/models/dlib.safetensors DESTINATION share/unshimmer/models)
+install(FILES share/graph.schema.json DESTINATION share/unshimmer)
+install(PROGRAMS packaging/slurm/shards.sbatch DESTINATION share/unshimmer/slurm)
 install(DIRECTORY docs/ DESTINATION share/doc/unshimmer)
 install(FILES LICENSE DESTINATION share/doc/unshimmer)
 

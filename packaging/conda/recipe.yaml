@@ -1,0 +1,58 @@
+# From the root of a checkout: rattler-build build --recipe packaging/conda --output-dir DIR
+
+package:
+  name: unshimmer
+  version: 0.1.0
+
+source:
+  path: ../..
+
+build:
+  number: 0
+  skip: not linux
+  script:
+    - cmake -B build -G Ninja ${CMAKE_ARGS} -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$PREFIX"
+      -DBUILD_TESTING=OFF -DUNSHIMMER_DEPENDENCY_PREFIX=
+    - cmake --build build --target product -j "$CPU_COUNT"
+    - cmake --install build
+
+requirements:
+  build:
+    - ${{ compiler('c') }}
+    - ${{ compiler('cxx') }}
+    - ${{ stdlib('c') }}
+    - cmake >=3.28
+    - ninja
+    - pkg-config
+  host:
+    - libopencv 4.13.* headless*
+    - ffmpeg 8.* gpl*
+    - tbb-devel
+    - libboost-devel
+    - nlohmann_json
+    - fmt 12.1.*
+    - indicators
+    - libcurl
+    - openssl
+    - zlib
+    - onnx 1.21.*
+    - libprotobuf
+    - libabseil
+    - libopenvino
+    - face_recognition_models  # dlib's recogniser, which the build converts
+  run:
+    - libopencv * headless*
+    - ffmpeg * gpl*  # for libx264
+    - ${{ pin_compatible('onnx', upper_bound='x.x') }}
+    - ${{ pin_compatible('libopenvino', upper_bound='x.x.x') }}
+
+tests:
+  - script:
+      - unshimmer restore "$PREFIX/share/unshimmer/demo/portrait.png" -o restored.png
+      - unshimmer verify restored.png "$PREFIX/share/unshimmer/demo/portrait.png"
+
+about:
+  summary: Restores and recognises faces filmed through atmospheric turbulence
+  description: Each model's card, in share/unshimmer/models, has the terms of its weights.
+  license: Apache-2.0
+  license_file: LICENSE
