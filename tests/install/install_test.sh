@@ -73,6 +73,20 @@ plugin_tutorial() {
     [[ $(pixels mine/blocky.png) != "$(pixels "$portrait")" && -s mine/blocky.png && -s mine/negative.png ]]
 }
 
+# Stands in for Slurm, which only sets these variables.
+slurm_script() {
+    task() {
+        SLURM_ARRAY_TASK_ID=$1 SLURM_ARRAY_TASK_MIN=$2 SLURM_ARRAY_TASK_MAX=2 SLURM_ARRAY_TASK_COUNT=$((3 - $2)) \
+            "$prefix/share/unshimmer/slurm/shards.sbatch" degrade "all clips" -o out-%a --method elastic
+    }
+    mkdir "all clips"
+    for name in a b c; do cp "$portrait" "all clips/$name.png"; done
+    task 1 1
+    if task 2 2; then return 1; fi # alone, it cannot know how many shards there are
+    SHARDS=2 task 2 2
+    [[ $(echo out-*/*) == "out-1/a.png out-1/c.png out-2/b.png" ]]
+}
+
 man_page() {
     command -v groff || skip "there is no groff"
     groff -man -Tascii -ww -P-cbou -rLL=200n "$prefix/share/man/man1/unshimmer.1" >page.txt 2>warnings.txt
