@@ -21,10 +21,10 @@ struct Source : Terminal {
     Output frame{"frame", "frame", adds("image", "time")};
 
     std::vector<Value> clips(Call& /*call*/) const { return {terminals()->clip}; }
-    Handover* open(Call& /*call*/) const { return &terminals()->frames; }
+    std::reference_wrapper<Handover> open(Call& /*call*/) const { return terminals()->frames; }
 
-    bool next(Handover* frames, Call& call) const {
-        const Value taken = frames->take();
+    bool next(Handover& frames, Call& call) const {
+        const Value taken = frames.take();
         call.set(frame, taken);
         return !taken.is_nothing();
     }

@@ -116,7 +116,8 @@ TEST_F(Embedded, StopFromACallbackReleasesPushAndEndsTheResults) {
     std::optional<Engine> engine;
     std::int64_t last = 0;
     options.on_result = [&](std::int64_t frame, const Value&) {
-        if ((last = frame) == 3) engine->stop();
+        last = frame;
+        if (frame == 3) engine->stop();
     };
     engine.emplace(graph, options);
     int pushed = 0;
