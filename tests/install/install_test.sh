@@ -25,7 +25,8 @@ pixels() { ffmpeg -v error -i "$1" -vf "format=rgb24,${2:-null}" -f md5 -; }
 
 install_and_move() {
     rm -rf "$build/installed"
-    cmake --install "$build" --prefix "$build/installed/first"
+    # Naming the only component keeps this out of install_manifest.txt, which lists what the user installed.
+    cmake --install "$build" --prefix "$build/installed/first" --component Unspecified
     mv "$build/installed/first" "$prefix"
     if grep -rlF "$build" "$prefix"; then return 1; fi # nothing may name the build tree
 }
