@@ -30,14 +30,31 @@ class Method:
         return f"{self.name}{self.frames or ''}"
 
 
-TABLE_METHODS = [Method("none"), Method("gan", 1), Method("diffusion", 1), Method("fuse", 8), Method("fuse"),
-                 Method("gan"), Method("diffusion")]
+TABLE_METHODS = [
+    Method("none"),
+    Method("gan", 1),
+    Method("diffusion", 1),
+    Method("fuse", 8),
+    Method("fuse"),
+    Method("gan"),
+    Method("diffusion"),
+]
 CALIBRATED_METHODS = [Method("none"), Method("fuse"), Method("gan"), Method("diffusion")]
 RANGES = ["near", "far", "extreme"]
 
 # Pixels between the eyes, D/r0 and frames of the calibration's clips.
-CONDITIONS = [(32, 2, 8), (32, 7, 16), (24, 3, 32), (24, 5, 16), (20, 4, 8), (16, 2, 16), (16, 4, 32), (14, 5, 32),
-              (12, 3, 32), (12, 5, 16)]
+CONDITIONS = [
+    (32, 2, 8),
+    (32, 7, 16),
+    (24, 3, 32),
+    (24, 5, 16),
+    (20, 4, 8),
+    (16, 2, 16),
+    (16, 4, 32),
+    (14, 5, 32),
+    (12, 3, 32),
+    (12, 5, 16),
+]
 LOOK_ALIKE_GROUPS = 2
 
 
@@ -48,7 +65,9 @@ class Bench:
 
     def run(self, *words: object) -> dict[str, Any]:
         """Status 1 only means that some file had no face, which the rates count as a miss."""
-        done = subprocess.run([str(self.program), *map(str, words), "--json"], capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [str(self.program), *map(str, words), "--json"], capture_output=True, text=True, check=False
+        )
         if done.returncode not in (0, 1) or not done.stdout:
             raise SystemExit(done.stderr)
         result: dict[str, Any] = json.loads(done.stdout)
@@ -74,12 +93,21 @@ class Bench:
                 if path.exists():
                     continue
                 embed = f"{method.key}_embed{index}"
-                nodes[method.key] = {"type": "graph", "inputs": {"faces": "crops"}, "params": {
-                    "file": method.name, "frames": method.frames, "video": False, "stills": True}}
-                nodes[embed] = {"type": "embed", "inputs": {"faces": f"{method.key}.stills"},
-                                "params": {"recogniser": recogniser}}
-                nodes[f"{embed}_enrol"] = {"type": "enrol", "inputs": {"faces": embed, "frame": "clips"}, "params": {
-                    "path": str(path), "method": method.name, "subject": "central"}}
+                nodes[method.key] = {
+                    "type": "graph",
+                    "inputs": {"faces": "crops"},
+                    "params": {"file": method.name, "frames": method.frames, "video": False, "stills": True},
+                }
+                nodes[embed] = {
+                    "type": "embed",
+                    "inputs": {"faces": f"{method.key}.stills"},
+                    "params": {"recogniser": recogniser},
+                }
+                nodes[f"{embed}_enrol"] = {
+                    "type": "enrol",
+                    "inputs": {"faces": embed, "frame": "clips"},
+                    "params": {"path": str(path), "method": method.name, "subject": "central"},
+                }
         if len(nodes) > 2:
             graph = self.work / f"{name}.json"
             graph.write_text(json.dumps({"version": 1, "nodes": nodes}))
@@ -93,8 +121,16 @@ def table(bench: Bench, data: Path) -> None:
         bench.enrol(name, data / "range" / name, TABLE_METHODS, recognisers)
 
     def rates(name: str, method: Method, recogniser: str, far: float) -> dict[str, Any]:
-        return bench.run("evaluate", bench.gallery(name, method, recogniser), "--method", method.name, "--far", far,
-                         "--gallery", bench.gallery("london", Method("none"), recogniser))
+        return bench.run(
+            "evaluate",
+            bench.gallery(name, method, recogniser),
+            "--method",
+            method.name,
+            "--far",
+            far,
+            "--gallery",
+            bench.gallery("london", Method("none"), recogniser),
+        )
 
     def rank_cell(name: str, method: Method, recogniser: str) -> str:
         loose, strict = (rates(name, method, recogniser, far) for far in (0.01, 0.001))
@@ -120,16 +156,39 @@ def calibrate(bench: Bench, data: Path, output: Path) -> None:
         for index, (wanted_px, strength, frames) in enumerate(CONDITIONS):
             folder = bench.work / "clips" / f"{source}-{index}"
             if not folder.exists():
-                bench.run("degrade", bench.listing("scenes", pictures[index::len(CONDITIONS)]), "-o", folder,
-                          "--shrink", eyes_px / wanted_px, "--strength", strength, "--frames", frames, "--sway", 2,
-                          "--aperture", 3 * wanted_px)
+                bench.run(
+                    "degrade",
+                    bench.listing("scenes", pictures[index :: len(CONDITIONS)]),
+                    "-o",
+                    folder,
+                    "--shrink",
+                    eyes_px / wanted_px,
+                    "--strength",
+                    strength,
+                    "--frames",
+                    frames,
+                    "--sway",
+                    2,
+                    "--aperture",
+                    3 * wanted_px,
+                )
     sharp = sorted(data.glob("tuning/a/*")) + sorted(set(invented) - set(filmed))
     bench.enrol("sharp", bench.listing("sharp", sharp), [Method("none")], ["dlib"])
     bench.enrol("clips", bench.listing("clips", sorted(bench.work.glob("clips/*/*"))), CALIBRATED_METHODS, ["dlib"])
     for method in CALIBRATED_METHODS:
-        bench.run("evaluate", bench.gallery("clips", method, "dlib"), "--method", method.name,
-                  "--gallery", bench.gallery("sharp", Method("none"), "dlib"), "--set", f"groups={LOOK_ALIKE_GROUPS}",
-                  "--calibrate", output / f"dlib-{method.name}.json", "--overwrite")
+        bench.run(
+            "evaluate",
+            bench.gallery("clips", method, "dlib"),
+            "--method",
+            method.name,
+            "--gallery",
+            bench.gallery("sharp", Method("none"), "dlib"),
+            "--set",
+            f"groups={LOOK_ALIKE_GROUPS}",
+            "--calibrate",
+            output / f"dlib-{method.name}.json",
+            "--overwrite",
+        )
 
 
 def main() -> None:
