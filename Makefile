@@ -11,7 +11,7 @@ ENVIRONMENT := .env/.complete
 # $(call build,PRESET,TARGETS)
 build = $(CMAKE) --preset $(1) --log-level=warning && $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
 
-.PHONY: all install demo test tsan benchmarks lint format reference clean
+.PHONY: all install demo test tsan asan benchmarks lint format reference clean
 .NOTPARALLEL:
 
 all: $(ENVIRONMENT)
@@ -29,9 +29,9 @@ test: $(ENVIRONMENT)
 	$(call build,release,all)
 	$(CTEST) --preset release -j $(JOBS)
 
-tsan: $(ENVIRONMENT)
-	$(call build,tsan,all)
-	$(CTEST) --preset tsan -j $(JOBS)
+tsan asan: $(ENVIRONMENT)
+	$(call build,$@,all)
+	$(CTEST) --preset $@ -j $(JOBS)
 
 benchmarks: $(ENVIRONMENT)
 	$(call build,release,benchmarks)
@@ -62,6 +62,6 @@ $(ENVIRONMENT): environment.yml
 	@test -n "$(CONDA)" || { \
 	    echo "This needs micromamba, mamba or conda on the PATH. To install micromamba, see"; \
 	    echo "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"; exit 1; } >&2
-	rm -rf .env build/release build/tsan
+	rm -rf .env build/release build/tsan build/asan
 	"$(CONDA)" env create --yes --prefix "$(CURDIR)/.env" --file environment.yml
 	touch $@

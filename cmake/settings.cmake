@@ -15,7 +15,7 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
 add_link_options(LINKER:--as-needed)
 if(UNSHIMMER_SANITIZE)
-    add_compile_options(-fsanitize=${UNSHIMMER_SANITIZE} -O1 -g1)
+    add_compile_options(-fsanitize=${UNSHIMMER_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
     add_link_options(-fsanitize=${UNSHIMMER_SANITIZE})
 endif()
 
