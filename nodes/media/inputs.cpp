@@ -119,9 +119,19 @@ std::vector<ClipFiles> list_entry(const fs::path& path, bool sequences, const Wa
     return {file_input(path, path.filename(), kind_of(path))};
 }
 
+/// A list's rows as path,subject, whichever way round a header has the two.
+std::vector<files::CsvRow> rows_of(const fs::path& list) {
+    std::vector<files::CsvRow> rows = files::read_csv(list);
+    if (rows.empty() || rows[0].fields.size() < 2 || strcasecmp(rows[0].fields[1].c_str(), "path") != 0) return rows;
+    for (files::CsvRow& row : rows) {
+        if (row.fields.size() > 1) std::swap(row.fields[0], row.fields[1]);
+    }
+    return rows;
+}
+
 std::vector<ClipFiles> list_csv(const fs::path& list, bool sequences, const Warn& warn) {
     std::vector<ClipFiles> inputs;
-    for (const auto& [line, fields] : files::read_csv(list)) {
+    for (const auto& [line, fields] : rows_of(list)) {
         const fs::path path = (fields[0] == "-" ? fs::absolute(list) : list).parent_path() / fields[0];
         const bool is_header = inputs.empty() && !path.has_extension() && !fs::exists(path);
         if (is_header || (fields[0].starts_with('#') && !fs::exists(path))) continue;
