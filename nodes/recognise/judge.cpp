@@ -46,9 +46,9 @@ Verdict Judge::verdict(const Comparison& comparison) const {
     const std::optional<float> needed = threshold_of(comparison);
     if (!needed) return {Decision::inconclusive, needed, why_no_threshold(*this, comparison)};
 
-    const std::string which = threshold
-                                  ? "the given threshold"
+    std::string which = threshold ? "the given threshold"
                                   : fmt::format("the threshold for a false-accept rate of {:g}", false_accept_rate);
+    if (!threshold && comparison.one_of > 1) which += fmt::format(" over {} comparisons", comparison.one_of);
     if (comparison.score >= *needed) return {Decision::match, needed, "the score reaches " + which};
     if (!threshold) {
         const Cell& cell = *calibration->cell(comparison.probe_blur, comparison.reference_blur);
