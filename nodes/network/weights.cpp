@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 #include <stdexcept>
+#include <utility>
 
 namespace unshimmer::network {
 
@@ -25,6 +26,17 @@ std::string read_bytes(std::ifstream& file, std::uint64_t file_size, std::uint64
     return bytes;
 }
 
+/// A plain `get` would turn a fraction, or a number that is too large, into some other number.
+template <class T>
+std::vector<T> counts_in(const nlohmann::json& list) {
+    for (const nlohmann::json& number : list) {
+        if (!number.is_number_unsigned() || !std::in_range<T>(number.get<std::uint64_t>())) {
+            throw std::invalid_argument("its header has a side or an offset that is out of range");
+        }
+    }
+    return list.get<std::vector<T>>();
+}
+
 std::map<std::string, Tensor> read_tensors(std::ifstream& file, std::uint64_t file_size, std::string_view prefix) {
     std::uint64_t header_size = 0;
     std::memcpy(&header_size, read_bytes(file, file_size, 0, sizeof header_size).data(), sizeof header_size);
@@ -37,9 +49,11 @@ std::map<std::string, Tensor> read_tensors(std::ifstream& file, std::uint64_t fi
         if (name == "__metadata__" || !name.starts_with(prefix)) continue;
         const std::string type = entry.at("dtype");
         if (bytes_per_value(type) == 0) continue;  // such as the step counters that PyTorch saves
-        const auto [start, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
+        const auto offsets = counts_in<std::uint64_t>(entry.at("data_offsets"));
+        if (offsets.size() != 2) throw std::invalid_argument("its header is damaged");
+        const std::uint64_t start = offsets[0], end = offsets[1];
         const std::string bytes = read_bytes(file, file_size, data_start + std::min(start, file_size), end - start);
-        const Tensor& tensor = tensors[name] = decode_tensor(bytes, type, entry.at("shape").get<Shape>());
+        const Tensor& tensor = tensors[name] = decode_tensor(bytes, type, counts_in<int>(entry.at("shape")));
         if (!cv::checkRange(tensor.row())) {
             throw std::invalid_argument(fmt::format("tensor `{}` holds a value that is not finite", name));
         }

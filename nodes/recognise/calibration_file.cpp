@@ -65,6 +65,11 @@ Calibration read_calibration(const std::filesystem::path& path) {
         if (json.at("version") != version) {
             throw std::runtime_error(fmt::format("this release reads version {} only", version));
         }
+        for (const nlohmann::json& cell : json.at("cells")) {
+            for (const char* key : {"worse", "better", "impostor_pairs", "genuine_pairs"}) {
+                if (!cell.at(key).is_number_unsigned()) throw std::runtime_error(fmt::format("`{}` is no count", key));
+            }
+        }
         Calibration calibration{json.at("recogniser"), json.at("method"), json.at("blur_limits"), json.at("cells")};
         check(calibration);
         return calibration;

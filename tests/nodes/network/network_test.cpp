@@ -181,6 +181,8 @@ TEST(Safetensors, RefusesDamagedFilesWithTheCause) {
     EXPECT_THAT(reading("a page of text, say"), fails_with("w.safetensors", "no header"));
     EXPECT_THAT(reading(std::string(whole).replace(8, 1, "?")), fails_with("w.safetensors", "header is damaged"));
     EXPECT_THAT(reading(std::string(whole).replace(whole.find("[8]"), 3, "[9]")), fails_with("32 bytes are not 9"));
+    EXPECT_THAT(reading(std::string(whole).replace(whole.find("[8,3,3,3]"), 9, "[8.5,3,9]")),
+                fails_with("out of range"));
     const Weights diverged{"", {{"w", Tensor({1}, std::numeric_limits<float>::quiet_NaN())}}};
     EXPECT_THAT(reading(to_safetensors(diverged, Storage::fp16)), fails_with("`w`", "not finite"));
     EXPECT_THAT([&] { read_safetensors(folder / "none"); }, fails_with("none", "No such file"));
