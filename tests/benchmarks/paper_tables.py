@@ -26,8 +26,8 @@ def settings(**values: object) -> list[str]:
 
 DEGRADATIONS = {
     "ElasticAug": ["--method", "elastic"],
-    # This sampling gives the PSNR of LTT-GAN's input, 20.3 dB.
-    "Turbulence": ["--method", "turbulence", "--strength", "4", "--frames", "1", *settings(sampling=3)],
+    # On the first 32 faces this sampling gives the PSNR of LTT-GAN's input, 20.3 dB.
+    "Turbulence": ["--method", "turbulence", "--strength", "4", "--frames", "1", *settings(sampling=2.8)],
 }
 METHODS = {
     "input": ["--method", "none"],
