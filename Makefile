@@ -45,6 +45,7 @@ lint: $(ENVIRONMENT)
 	    --extra-arg=-isystem"$(CURDIR)/.env/include"
 	"$(BIN)/ruff" check --no-cache .
 	"$(BIN)/ruff" format --no-cache --check .
+	"$(BIN)/mypy" --strict --cache-dir build/mypy samples/python
 
 format: $(ENVIRONMENT)
 	$(call sources,'*.[ch]' '*.[ch]pp') "$(BIN)/clang-format" -i

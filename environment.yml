@@ -12,8 +12,7 @@ dependencies:
   - tbb-devel
   - libboost-devel
   - nlohmann_json
-  - fmt
-  - spdlog>=1.17
+  - fmt=12
   - indicators
   - libcurl
   - openssl
@@ -28,3 +27,5 @@ dependencies:
   - clang-tools=22
   - clang-22  # the built-in headers that clang-tidy needs
   - ruff
+  - mypy
+  - numpy  # for the Python sample

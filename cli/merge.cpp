@@ -1,6 +1,6 @@
 #include "nodes/recognise/merge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "cli/evidence/report.hpp"

@@ -144,7 +144,8 @@ private:
 
 }  // namespace
 
-Graph check_graph(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options, Faults& faults) {
+Graph check_graph(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options,
+                  Faults& faults) {
     Expansion expansion = expand(file, registry, options, faults);
     return Checker(std::move(expansion.drafts), registry, faults).check(file.place, expansion.needs_source);
 }

@@ -1,6 +1,6 @@
 #include "graph/expand.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

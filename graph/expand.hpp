@@ -17,8 +17,7 @@ struct Expansion {
 };
 
 /// Lays flat the nodes of a graph file and of those that it includes. Nodes of unknown types are left out.
-Expansion expand(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options,
-                 Faults& faults);
+Expansion expand(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options, Faults& faults);
 
 /// As `load_graph`, for a file that has been read, with the faults that were found in reading it.
 Graph check_graph(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options, Faults& faults);

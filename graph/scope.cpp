@@ -1,6 +1,6 @@
 #include "graph/scope.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace unshimmer::graph {
 namespace {

@@ -1,6 +1,6 @@
 #include "plugins/node_type.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <sstream>

@@ -1,7 +1,7 @@
 #include "plugins/registry.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 
 #include <boost/dll/shared_library.hpp>

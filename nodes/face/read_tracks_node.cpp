@@ -2,7 +2,7 @@
 // frame that a track's rows leave out, its face has the status "absent". Its `faces` input is only what a bypass hands
 // on.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unshimmer/plugin.hpp>
 

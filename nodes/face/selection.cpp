@@ -1,6 +1,6 @@
 #include "nodes/face/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -39,16 +39,18 @@ std::optional<double> number_in(std::string_view text) {
 std::optional<cv::Rect> parse_rectangle(std::string_view parameter, const std::optional<std::string>& text) {
     if (!text) return {};
     const std::vector<int> numbers = numbers_in(*text);
-    if (numbers.size() == 4 && numbers[2] > 0 && numbers[3] > 0) return {{numbers[0], numbers[1], numbers[2], numbers[3]}};
-    throw std::invalid_argument(
-        fmt::format("`{}`: expected X,Y,WIDTH,HEIGHT in pixels, such as 40,20,200,150, and got `{}`", parameter, *text));
+    if (numbers.size() == 4 && numbers[2] > 0 && numbers[3] > 0)
+        return {{numbers[0], numbers[1], numbers[2], numbers[3]}};
+    throw std::invalid_argument(fmt::format(
+        "`{}`: expected X,Y,WIDTH,HEIGHT in pixels, such as 40,20,200,150, and got `{}`", parameter, *text));
 }
 
 std::set<int> parse_tracks(std::string_view parameter, const std::optional<std::string>& text) {
     if (!text) return {};
     const std::vector<int> numbers = numbers_in(*text);
     if (!numbers.empty() && text->find('.') == std::string::npos) return {numbers.begin(), numbers.end()};
-    throw std::invalid_argument(fmt::format("`{}`: expected track numbers, such as 1,3, and got `{}`", parameter, *text));
+    throw std::invalid_argument(
+        fmt::format("`{}`: expected track numbers, such as 1,3, and got `{}`", parameter, *text));
 }
 
 cv::Rect part_of(cv::Size frame, std::string_view parameter, const std::optional<cv::Rect>& rectangle) {

@@ -63,7 +63,8 @@ TrackRow row_in(const Cells& cells) {
     const auto length = [&](std::string_view column) { return float(cells.number(column, 1, farthest_px)); };
     Coordinates values = coordinates_of(face_in({place("x"), place("y"), length("width"), length("height")}));
     if (cells.has("score")) values[0] = float(cells.number("score", 0, 1));
-    if (std::any_of(&coordinate_names[first_landmark], coordinate_names.end(), [&](auto name) { return cells.has(name); })) {
+    if (std::any_of(&coordinate_names[first_landmark], coordinate_names.end(),
+                    [&](auto name) { return cells.has(name); })) {
         for (int i = first_landmark; i < Coordinates::channels; ++i) values[i] = place(coordinate_names.at(i));
     }
     TrackRow row{detection_at(values)};
@@ -89,8 +90,9 @@ std::map<int, TrackRows> read_table(const std::filesystem::path& path) {
     const std::vector<files::CsvRow> rows = files::read_csv(path);
     for (const char* needed : {"frame", "track", "x", "y", "width", "height"}) {
         if (!rows.empty() && std::ranges::count(rows[0].fields, needed) == 1) continue;
-        throw std::runtime_error(fmt::format(
-            "{}: its first row must name the column `{}` once, as in frame,track,x,y,width,height", path.string(), needed));
+        throw std::runtime_error(
+            fmt::format("{}: its first row must name the column `{}` once, as in frame,track,x,y,width,height",
+                        path.string(), needed));
     }
     std::map<int, TrackRows> tracks;
     for (const files::CsvRow& row : std::span(rows).subspan(1)) {

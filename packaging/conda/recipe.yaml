@@ -30,7 +30,7 @@ requirements:
     - tbb-devel
     - libboost-devel
     - nlohmann_json
-    - fmt 12.1.*
+    - fmt 12.*
     - indicators
     - libcurl
     - openssl

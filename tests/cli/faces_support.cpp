@@ -1,6 +1,6 @@
 #include "tests/cli/faces_support.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <opencv2/core.hpp>
 

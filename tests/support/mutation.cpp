@@ -1,6 +1,6 @@
 #include "tests/support/mutation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>
