@@ -12,6 +12,7 @@
 #include "nodes/network/models/detector.hpp"
 #include "nodes/network/models/lttgan.hpp"
 #include "nodes/recognise/calibration.hpp"
+#include "nodes/recognise/dlib_file.hpp"
 #include "nodes/recognise/index.hpp"
 #include "nodes/recognise/pairs.hpp"
 #include "tests/nodes/recognise/people.hpp"
@@ -88,6 +89,39 @@ TEST_F(Mutated, Weights) {
     }));
     EXPECT_SOUND(survey_of(detector_graph({2, {3, 4}, {1, 1}}, {1, 3, 16, 16}),
                            [](const Weights& weights) { detector_network(weights, Backend::opencv); }));
+}
+
+/// A convolution, an affine layer and a linear one as dlib writes them, with `number` to choose each integer.
+std::string dlib_file(const std::function<std::int64_t(int)>& number) {
+    std::string bytes;
+    const auto put = [&](std::string_view layer, std::initializer_list<int> integers, int floats = 0) {
+        if (!layer.empty()) bytes += std::string{'\1', static_cast<char>(layer.size())}.append(layer);
+        for (const int integer : integers) {
+            const std::int64_t value = number(integer);
+            bytes += (value < 0 ? '\x88' : '\x08') + bytes_of(std::abs(value));
+        }
+        while (floats-- > 0) bytes += bytes_of(2.0F);
+    };
+    put("input_rgb_image_sized", {5, 0, 3, 1, 7, -1});
+    put("con_4", {2, 26, 1, 1, 1}, 26);
+    put("", {2, 2});
+    put("affine_", {2, 4, 1, 1, 1}, 4);
+    put("fc_2", {3, 2, 2, 2, 3, 1, 1}, 6);
+    return bytes;
+}
+
+TEST_F(Mutated, DlibWeights) {
+    const std::string sound = dlib_file(std::identity());
+    const Weights weights = recognise::read_dlib(folder.write("sound", sound));
+    EXPECT_EQ(weights.at("layer.0.weight").shape(), (Shape{2, 3, 2, 2}));
+    EXPECT_EQ(weights.at("layer.0.bias").row().at<float>(0), 6);
+
+    const auto with_awkward_integers = [](Random& random) {
+        const std::vector<std::int64_t> awkward{0, -1, 1, 3, 13, 65536, 2147483647, 4294967298, 1LL << 62};
+        return dlib_file([&](int right) { return random() % 16 == 0 ? awkward.at(random() % awkward.size()) : right; });
+    };
+    EXPECT_SOUND(survey(with_awkward_integers, recognise::read_dlib));
+    EXPECT_SOUND(survey(sound, recognise::read_dlib));
 }
 
 TEST_F(Mutated, Galleries) {
