@@ -11,6 +11,7 @@
 #include "cli/private_folder.hpp"
 #include "cli/session.hpp"
 #include "graph/snapshot.hpp"
+#include "nodes/files/file.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -57,17 +58,32 @@ private:
         for (graph::GraphNode& node : graph.nodes) {
             for (std::size_t i = 0; i < node.params.size(); ++i) {
                 const FileUse use = node.type->params[i].file_use;
-                if (use == no_file || node.params[i].kind() != Kind::text) continue;
-                const auto path = node.params[i].as<std::string>();
-                if (use == writes) {
-                    const fs::path name = fs::absolute(path).lexically_normal().filename();
-                    const fs::path folder = folder_.file(std::to_string(moved_.size()));
-                    fs::create_directories(folder);
-                    moved_.try_emplace(path, folder / name);
-                }
-                if (moved_.contains(path)) node.params[i] = moved_.at(path).string();
+                if (use != no_file) node.params[i] = redirected(node.params[i], use);
             }
         }
+    }
+
+    /// A parameter's path, or its list of them, with whatever is or was written moved to the temporary folder.
+    Value redirected(const Value& param, FileUse use) {
+        if (param.kind() == Kind::list) {
+            std::vector<Value> items = param.items();
+            for (Value& item : items) item = redirected(item, use);
+            return items;
+        }
+        if (param.kind() != Kind::text) return param;
+        const auto path = param.as<std::string>();
+        if (files::is_standard_stream(path)) {
+            throw graph::SetupError(
+                fmt::format("this run cannot be replayed, as it {}, which left no file to check: record it again with "
+                            "a file in place of `-`",
+                            use == writes ? "wrote to standard output" : "read standard input"));
+        }
+        if (use == writes && !path.empty()) {
+            const fs::path folder = folder_.file(std::to_string(moved_.size()));
+            fs::create_directories(folder);
+            moved_.try_emplace(path, folder / fs::absolute(path).lexically_normal().filename());
+        }
+        return moved_.contains(path) ? Value(moved_.at(path).string()) : param;
     }
 
     /// Where the replay wrote what the recorded run wrote at `path`.
@@ -92,7 +108,7 @@ private:
                 if (changed_outputs_.erase(path) > 0)
                     difference_.add(Degree::within_tolerance,
                                     path + ": differs, and is judged by the run that reads it");
-            } else if (const Json sha256 = hash_of(path); sha256 != input.at("sha256") || path == "-") {
+            } else if (const Json sha256 = hash_of(path); sha256 != input.at("sha256")) {
                 difference_.add(Degree::different,
                                 path + (sha256.is_null() ? ": this input is missing" : ": this input has changed"));
                 intact = false;
@@ -185,8 +201,8 @@ int replay(const Arguments& arguments) {
         for (const Json& run : runs) {
             const fs::path folder = here / arguments.text("folder").value_or(run.at("folder"));
             if (!fs::is_directory(folder)) {
-                throw UsageError(
-                    fmt::format("there is no folder {}: say with --folder where the run's files are", folder.string()));
+                throw UsageError(fmt::format("{}: there is no folder {}: say with --folder where the run's files are",
+                                             path, folder.string()));
             }
             fs::current_path(folder);
             replay.run(run);

@@ -104,6 +104,38 @@ TEST_F(Evidence, AComparisonOfTwoInputsReplays) {
     EXPECT_EQ(replayed().out, "identical\n");
 }
 
+TEST_F(Evidence, TheMergedReportOfShardsReplays) {
+    for (const char* name : {"in/a.png", "in/b.png", "in/more/c.png"}) folder_.write(name, read_file(face_));
+    for (const std::string shard : {"1", "2"}) {
+        reported({"restore", folder_ / "in", "-o", folder_ / "out", "--faces", folder_ / "stills", "--method", "fuse",
+                  "--shard", shard + "/2"});
+        fs::rename(report_, folder_ / (shard + ".json"));
+    }
+    ASSERT_EQ(run_program({"merge", folder_ / "1.json", folder_ / "2.json", "-o", report_}).status, 0);
+    const Json runs = Json::parse(read_file(report_)).at("runs");
+    EXPECT_EQ(runs.at(0)["clips"].size(), 2U);
+    EXPECT_EQ(runs.at(1)["clips"].size(), 1U);
+    EXPECT_EQ(replayed().out, "identical\n");
+
+    folder_.write("in/b.png", "the second shard's file");
+    EXPECT_THAT(replayed().out, HasSubstr("b.png: this input has changed"));
+}
+
+TEST_F(Evidence, ARunThatUsedAPipeIsNotReplayed) {
+    const auto expect_refusal = [&](const char* cause) {
+        const Outcome outcome = replayed();
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_THAT(outcome.err, AllOf(HasSubstr("report.json: this run cannot be replayed"), HasSubstr(cause)));
+    };
+    const Outcome piped = run_program({"degrade", face_, "-o", "-", "--frames", "2", "--report", report_});
+    expect_refusal("standard output");
+
+    run_command({"/bin/sh", "-c", R"("$0" degrade - -o "$1" --report "$2" --overwrite < "$3")",
+                 built_file("bin/unshimmer"), folder_ / "out.y4m", report_, folder_.write("in.y4m", piped.out)});
+    expect_refusal("standard input");
+}
+
 TEST_F(Evidence, AReplayTellsSmallDifferencesFromLargeOnes) {
     Json run = restored();
     pretend_lighter(run, 1);

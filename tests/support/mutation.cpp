@@ -67,10 +67,10 @@ std::string mutated(std::string bytes, Random& random) {
     return bytes;
 }
 
-Survey survey(const std::string& file_name, const std::function<void(Random&)>& attempt) {
-    const char* wanted = std::getenv("UNSHIMMER_MUTATIONS");
+Survey survey(const std::string& file_name, const std::function<void(Random&)>& attempt, int count) {
+    if (const char* wanted = std::getenv("UNSHIMMER_MUTATIONS")) count = std::stoi(wanted);
     Survey found;
-    for (int seed = 0, count = wanted ? std::stoi(wanted) : 300; seed < count; ++seed) {
+    for (int seed = 0; seed < count; ++seed) {
         Random random(seed);
         try {
             attempt(random);

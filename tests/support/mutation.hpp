@@ -26,9 +26,9 @@ struct Survey {
     }
 };
 
-/// Calls `attempt` with seeds from 0: 300 of them, or $UNSHIMMER_MUTATIONS for a longer search under a sanitizer.
+/// Calls `attempt` with `count` seeds from 0, or $UNSHIMMER_MUTATIONS for a longer search under a sanitizer.
 /// To refuse its input it must throw a message that has `file_name` in it.
-Survey survey(const std::string& file_name, const std::function<void(Random&)>& attempt);
+Survey survey(const std::string& file_name, const std::function<void(Random&)>& attempt, int count = 300);
 
 }  // namespace unshimmer::test
 
