@@ -7,6 +7,7 @@
 #include <cstring>
 #include <opencv2/imgcodecs.hpp>
 #include <stdexcept>
+#include <utility>
 
 #include "nodes/files/csv.hpp"
 #include "nodes/files/order.hpp"
@@ -119,25 +120,54 @@ std::vector<ClipFiles> list_entry(const fs::path& path, bool sequences, const Wa
     return {file_input(path, path.filename(), kind_of(path))};
 }
 
-/// A list's rows as path,subject, whichever way round a header has the two.
-std::vector<files::CsvRow> rows_of(const fs::path& list) {
-    std::vector<files::CsvRow> rows = files::read_csv(list);
-    if (rows.empty() || rows[0].fields.size() < 2 || strcasecmp(rows[0].fields[1].c_str(), "path") != 0) return rows;
-    for (files::CsvRow& row : rows) {
-        if (row.fields.size() > 1) std::swap(row.fields[0], row.fields[1]);
+/// The columns of a list, which a header may give in any order and among others.
+struct Columns {
+    std::size_t path = 0;
+    std::size_t subject = 1;
+
+    static Columns named_in(const std::vector<std::string>& header) {
+        const auto find = [&](std::initializer_list<const char*> names, std::size_t otherwise) {
+            for (const char* name : names) {
+                for (std::size_t i = 0; i < header.size(); ++i) {
+                    if (strcasecmp(header[i].c_str(), name) == 0) return i;
+                }
+            }
+            return otherwise;
+        };
+        const std::size_t path = find({"path", "file", "filename", "photo", "picture", "image", "clip", "video"}, 0);
+        const std::size_t other = path == 0 ? 1 : 0;
+        const std::size_t subject = find({"subject", "person", "name"}, other);
+        return {path, subject == path ? other : subject};
     }
-    return rows;
+};
+
+/// Where a path that is typed in a list leads. Backslashes separate folders, unless a file has them in its name.
+fs::path listed_path(const fs::path& list, std::string typed) {
+    const fs::path folder = (typed == "-" ? fs::absolute(list) : list).parent_path();
+    if (!fs::exists(folder / typed)) std::ranges::replace(typed, '\\', '/');
+    return folder / typed;
+}
+
+/// Of a first row, whose first field would lead to `path`.
+bool is_header(const std::vector<std::string>& fields, const fs::path& path) {
+    return !path.has_extension() && (!fs::exists(path) || Columns::named_in(fields).path > 0);
 }
 
 std::vector<ClipFiles> list_csv(const fs::path& list, bool sequences, const Warn& warn) {
     std::vector<ClipFiles> inputs;
-    for (const auto& [line, fields] : rows_of(list)) {
-        const fs::path path = (fields[0] == "-" ? fs::absolute(list) : list).parent_path() / fields[0];
-        const bool is_header = inputs.empty() && !path.has_extension() && !fs::exists(path);
-        if (is_header || (fields[0].starts_with('#') && !fs::exists(path))) continue;
-        if (fields[0].empty()) fail(list, fmt::format("line {} has no path; a row is path,subject", line));
+    Columns columns;
+    bool is_first = true;
+    for (auto [line, fields] : files::read_csv(list)) {
+        fields.resize(std::max({fields.size(), columns.path + 1, columns.subject + 1}));
+        const fs::path path = listed_path(list, fields[columns.path]);
+        if (fields[0].starts_with('#') && !fs::exists(listed_path(list, fields[0]))) continue;
+        if (std::exchange(is_first, false) && is_header(fields, path)) {
+            columns = Columns::named_in(fields);
+            continue;
+        }
+        if (fields[columns.path].empty()) fail(list, fmt::format("line {} has no path; a row is path,subject", line));
         for (ClipFiles& input : list_entry(path, sequences, warn)) {
-            if (fields.size() > 1 && !fields[1].empty()) input.subject = fields[1];
+            if (!fields[columns.subject].empty()) input.subject = fields[columns.subject];
             inputs.push_back(std::move(input));
         }
     }

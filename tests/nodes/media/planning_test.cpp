@@ -67,10 +67,15 @@ TEST_F(Planning, TakesNoInputForAnError) {
 TEST_F(Planning, ReadsListsAsPeopleSaveThem) {
     touch({"x/a.png", "y/a.png"});
     EXPECT_THAT(listed({folder / "x/a.png", folder / "y/"}), ElementsAre("x/a.png=a", "y/a.png=a"));
-    for (const char* text : {"x/a.png,\"Lee, Ann\"\ny/a.png\n", "subject,path\n\"Lee, Ann\",x/a.png\n,y/a.png\n",
-                             "\xEF\xBB\xBFPath;Subject\r\n\r\n./x/a.png; Lee, Ann\r\n# later\r\ny;\r\n"}) {
+    for (const char* text :
+         {"x/a.png,\"Lee, Ann\"\ny/a.png\n", "x\\a.png,\"Lee, Ann\"\ny\n",
+          "Age,Photo,Name\n31,x/a.png,\"Lee, Ann\"\n31,y\n", "path,age,subject\nx/a.png,31,\"Lee, Ann\"\ny,31\n",
+          "subject,path\n\"Lee, Ann\",x/a.png\n,y/a.png\n",
+          "\xEF\xBB\xBFPath;Subject\r\n\r\n./x/a.png; Lee, Ann\r\n# later\r\ny;\r\n"}) {
         EXPECT_THAT(listed({folder.write("list.CSV", text)}), ElementsAre("x/a.png=Lee, Ann", "y/a.png=a"));
     }
+    EXPECT_THAT(listed({folder.write("list.csv", "path,subject\nlost,Bo\nx,Ann\n")}),
+                ElementsAre("lost=Bo", "x/a.png=Ann"));
 }
 
 TEST_F(Planning, ReadsNumberedPicturesAsOneClipPastABrokenOne) {
