@@ -31,7 +31,7 @@ struct Align {
         const auto landmarks = face.get<imaging::Landmarks>("landmarks");
         const double pixel_aspect = pixel_aspect_of(call.get(frame));
         const double eyes_px = eye_distance(landmarks, pixel_aspect);
-        const Face measured = face.with({{"eye_distance", eyes_px}, {"generated", false}});
+        const Face measured = face.with({{"eye_distance", eyes_px}, {"generated", is_generated(call.get(frame))}});
         const cv::Mat image = call.get(frame).image();
 
         if (!is_usable(face)) return call.set(faces, measured);

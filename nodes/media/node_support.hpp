@@ -21,6 +21,7 @@ struct Converter<media::Frame> {
                               {"time", frame.time},
                               {"index", frame.index},
                               {"pixel_aspect", frame.pixel_aspect},
+                              {"generated", frame.generated},
                               {"source", Value::opaque(source_type, frame.source)}});
     }
 

@@ -42,8 +42,11 @@ std::optional<Frame> PictureReader::next() {
             continue;
         }
         gave_any_ = true;
-        return Frame{
-            .image = source_->picture.image, .time = index / options_.frames_per_s, .index = index, .source = source_};
+        return Frame{.image = source_->picture.image,
+                     .time = index / options_.frames_per_s,
+                     .index = index,
+                     .source = source_,
+                     .generated = is_labelled(source_->picture.metadata.xmp)};
     }
     if (gave_any_) return std::nullopt;
     const fs::path name = paths_.size() == 1 ? paths_.front() : paths_.front().parent_path();

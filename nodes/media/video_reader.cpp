@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "nodes/media/colour.hpp"
+#include "nodes/media/label.hpp"
 #include "nodes/media/planes.hpp"
 
 namespace unshimmer::media {
@@ -154,6 +155,7 @@ Frame VideoReader::make_frame(FramePtr decoded, double time_s) const {
     // A broadcast stream's clock starts anywhere.
     const bool free_clock = file_->iformat->flags & AVFMT_TS_DISCONT && file_->start_time != AV_NOPTS_VALUE;
     const double origin_s = free_clock ? file_->start_time * av_q2d(AV_TIME_BASE_Q) : 0;
+    const AVDictionaryEntry* comment = av_dict_get(file_->metadata, "comment", nullptr, 0);
     return {.image = image,
             .time = time_s - origin_s,
             .index = index_,
@@ -166,7 +168,8 @@ Frame VideoReader::make_frame(FramePtr decoded, double time_s) const {
                                                       .orientation = orientation,
                                                       .origin_s = origin_s,
                                                       .range = range_,
-                                                      .stream_count = file_->nb_streams})};
+                                                      .stream_count = file_->nb_streams}),
+            .generated = comment && is_labelled(comment->value)};
 }
 
 }  // namespace unshimmer::media
