@@ -1,4 +1,4 @@
-add_executable(unshimmer command.cpp console.cpp installation.cpp main.cpp manual.cpp session.cpp)
+add_executable(unshimmer command.cpp console.cpp installation.cpp main.cpp manual.cpp safeguards.cpp session.cpp)
 target_compile_definitions(unshimmer PRIVATE UNSHIMMER_VERSION="${PROJECT_VERSION}")
 find_package(indicators CONFIG REQUIRED)
 target_link_libraries(unshimmer PRIVATE unshimmer::graph Boost::program_options indicators::indicators opencv_core)

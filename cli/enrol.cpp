@@ -15,6 +15,9 @@ int enrol(const Arguments& arguments) {
             "a run that changes its own input cannot be replayed: enrol to a new file, and `merge` the two");
     }
     const std::string output = arguments.text("output").value_or("");
+    if (std::filesystem::is_regular_file(output) && !std::filesystem::is_empty(output) && !is_gallery_file(output))
+        throw UsageError(output + ": is not a gallery, so it is never replaced by one; name a .gallery file");
+    refuse_idle_model(arguments, "fuse");
     graph::Settings more{{"subject", arguments.text("subject")}};
     if (arguments.has("shard")) more["allow_empty"] = true;
     if (arguments.has("append") && std::filesystem::exists(output)) more["gallery"] = output;

@@ -48,6 +48,7 @@ Value summary_of(const graph::RunResult& result) { return result.results.has("me
 
 Value run_against(Session& session, const Arguments& arguments, const std::string& graph, const std::string& references,
                   const std::string& subject, graph::Settings more) {
+    refuse_idle_model(arguments, "fuse");
     std::optional<PrivateFolder> folder;
     if (!is_gallery_file(references)) folder.emplace();
     more["gallery"] = folder ? folder->file("references.gallery") : references;

@@ -109,12 +109,18 @@ private:
                     difference_.add(Degree::within_tolerance,
                                     path + ": differs, and is judged by the run that reads it");
             } else if (const Json sha256 = hash_of(path); sha256 != input.at("sha256")) {
-                difference_.add(Degree::different,
-                                path + (sha256.is_null() ? ": this input is missing" : ": this input has changed"));
+                difference_.add(Degree::different, path + ": " + fate_of_input(path, sha256));
                 intact = false;
             }
         }
         return intact;
+    }
+
+    static const char* fate_of_input(const std::string& path, const Json& sha256) {
+        if (!sha256.is_null()) return "this input has changed";
+        const bool is_garbled = path.find("\uFFFD") != std::string::npos;
+        return is_garbled ? "this input cannot be found, as a report holds only names in UTF-8"
+                          : "this input is missing";
     }
 
     static Json hashes_of(const Json& files) {

@@ -42,9 +42,7 @@ Command restore_command() {
                      "restore clip.mp4 -o fused.mkv --method fuse --lossless", "restore photos -o restored --resume"},
         .run = [](const Arguments& arguments) {
             if (arguments.has("branches") && !arguments.has("faces")) throw UsageError("--branches needs --faces DIR");
-            if (arguments.has("export") && arguments.text("export") == arguments.text("faces")) {
-                throw UsageError("--export writes the stills too: leave out --faces, or give it another folder");
-            }
+            refuse_idle_model(arguments, "gan");
             graph::Settings more;
             if (arguments.has("html")) more["stills"] = true;
             return run_and_summarise(arguments, "restore", more);

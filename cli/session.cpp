@@ -74,7 +74,9 @@ Session::Session(const Arguments& arguments)
     : arguments_(arguments),
       options_(run_options(arguments)),
       registry_(load_plugins(arguments)),
-      evidence_(arguments) {}
+      evidence_(arguments) {
+    refuse_shared_folders(arguments);
+}
 
 graph::LoadOptions Session::load_options(const graph::Settings& more) const {
     graph::LoadOptions options{more, graph_folders()};
@@ -113,6 +115,7 @@ graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions opt
 }
 
 graph::RunResult Session::run(graph::Graph graph) {
+    if (!arguments_.has("append")) inputs_.admit(graph);
     graph::RunResult result = evidence_.witness(std::move(graph), registry_, options_);
     clean_ = clean_ && result.is_clean();
     return result;

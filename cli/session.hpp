@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/evidence/evidence.hpp"
+#include "cli/safeguards.hpp"
 #include "graph/run.hpp"
 
 namespace unshimmer::cli {
@@ -46,6 +47,7 @@ private:
     graph::RunOptions options_;
     plugins::Registry registry_;
     Evidence evidence_;
+    InputGuard inputs_;
     bool clean_ = true;
 };
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/core/utility.hpp>
 
+#include "cli/safeguards.hpp"
 #include "graph/snapshot.hpp"
 #include "nodes/files/sha256.hpp"
 
@@ -37,18 +38,6 @@ void add_files(const fs::path& path, Paths& paths) {
     }
 }
 
-Paths named_by(const graph::GraphNode& node, FileUse use) {
-    Paths paths;
-    for (std::size_t i = 0; i < node.params.size(); ++i) {
-        const Value& value = node.params[i];
-        if (node.type->params[i].file_use != use) continue;
-        for (const Value& path : value.kind() == Kind::list ? value.items() : std::vector{value}) {
-            if (path.kind() == Kind::text) paths.insert(path.as<std::string>());
-        }
-    }
-    return paths;
-}
-
 /// Of the folder that the clips came from, only the clips count: another shard has the rest.
 Paths inputs_of(const graph::Graph& graph, const graph::RunResult& result) {
     Paths inputs;
@@ -61,7 +50,7 @@ Paths inputs_of(const graph::Graph& graph, const graph::RunResult& result) {
         return first != clips.end() && first->starts_with(folder);
     };
     for (const graph::GraphNode& node : graph.nodes) {
-        for (const std::string& path : named_by(node, reads)) {
+        for (const std::string& path : paths_named_by(node, reads)) {
             if (!holds_a_clip(path)) add_files(path, inputs);
         }
     }
@@ -79,7 +68,7 @@ Paths noted_outputs(const graph::Records& records) {
 /// Those that belong to no one clip.
 Paths outputs_of_run(const graph::Graph& graph, const graph::RunResult& result) {
     Paths outputs = noted_outputs(result);
-    for (const graph::GraphNode& node : graph.nodes) outputs.merge(named_by(node, writes));
+    for (const graph::GraphNode& node : graph.nodes) outputs.merge(paths_named_by(node, writes));
     std::erase_if(outputs, [](const std::string& path) { return !fs::is_regular_file(path); });
     for (const graph::ClipResult& clip : result.clips) {
         for (const std::string& path : noted_outputs(clip)) outputs.erase(path);

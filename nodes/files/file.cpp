@@ -44,6 +44,7 @@ int reserve_standard_output() {
 
 void check_output(const fs::path& path, Existing existing) {
     if (path.empty()) throw std::runtime_error("the output's name is empty");
+    if (is_standard_stream(path)) fail(path, "only video goes to standard output; name a file");
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (!fs::status_known(status)) fail_to("write", path, error.value());

@@ -164,6 +164,36 @@ TEST_F(Recognition, EvaluatesPairsHoweverTheirFileWasSaved) {
     EXPECT_THAT(refusal("evaluate lfw --pairs pairs.txt"), HasSubstr("pairs.txt: line 2"));
 }
 
+TEST_F(Recognition, SaysThatAnInputFromAGenerativeRestorerIsGenerated) {
+    ASSERT_EQ(run("degrade ada.png -o far.mp4 --frames 4 --shrink 2 --strength 2").status, 0);
+    ASSERT_EQ(run("restore far.mp4 -o restored.mkv").status, 0);
+    ASSERT_EQ(run("restore far.mp4 -o restored.png --end 1").status, 0);
+    EXPECT_EQ(answer("verify restored.mkv ada.png")["generated"], true);
+    EXPECT_EQ(answer("verify ada.png restored.png")["generated"], true);
+}
+
+TEST_F(Recognition, NoOutputTakesThePlaceOfAnInput) {
+    const std::string list = "ada.png,Ada\n", picture = test::read_file("ada.png");
+    folder.write("list.csv", list);
+    for (const std::string line :
+         {"enrol . -o ada.png", "evaluate list.csv --gallery ada.png --scores ./list.csv",
+          "evaluate ada.png --gallery list.csv --scores list.csv", "evaluate list.csv --calibrate list.csv",
+          "evaluate list.csv --reference ada.png --metrics psnr --scores list.csv"}) {
+        EXPECT_THAT(refusal(line + " --overwrite"), HasSubstr("never replaced")) << line;
+    }
+    EXPECT_EQ(test::read_file("list.csv"), list);
+    EXPECT_EQ(test::read_file("ada.png"), picture);
+}
+
+TEST_F(Recognition, RefusesOptionsThatCannotBeMeant) {
+    EXPECT_THAT(refusal("restore . -o out --faces ./"), HasSubstr("this is an input"));
+    EXPECT_THAT(refusal("identify ada.png --gallery . --export ."), HasSubstr("this is an input"));
+    EXPECT_THAT(refusal("restore ada.png -o out --faces work --export work/"), HasSubstr("writes the stills too"));
+    EXPECT_THAT(refusal("restore ada.png -o out --faces-from work --export work"), HasSubstr("replace the tracks"));
+    EXPECT_THAT(refusal("verify ada.png ada.png --model lttgan"), HasSubstr("--method fuse has none"));
+    EXPECT_THAT(refusal("enrol ada.png -o -"), HasSubstr("only video goes to standard output"));
+}
+
 TEST_F(Recognition, ShardsMergeIntoWhatOneRunMakes) {
     for (const int number : {1, 2, 10}) save("people/" + std::to_string(number) + ".png", face * (1 - number / 40.0));
     folder.write("odd.csv", "people/1.png,1\npeople/10.png,10\n");

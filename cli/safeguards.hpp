@@ -1,0 +1,31 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "cli/command.hpp"
+#include "graph/graph.hpp"
+
+/// Refusals of mistakes that no one node can see.
+namespace unshimmer::cli {
+
+/// The paths in those parameters of a node that it declares with this use.
+std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use);
+
+/// Throws if --faces or --export names a folder that the command has another use for.
+void refuse_shared_folders(const Arguments& arguments);
+
+/// Throws if --model is given to a method that has no model.
+void refuse_idle_model(const Arguments& arguments, const std::string& default_method);
+
+/// Keeps the graphs of one command from replacing a file that any of them reads.
+class InputGuard {
+public:
+    /// Call it on each graph before it runs. Throws graph::SetupError.
+    void admit(const graph::Graph& graph);
+
+private:
+    std::set<std::string> read_;
+};
+
+}  // namespace unshimmer::cli
