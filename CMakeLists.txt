@@ -26,10 +26,6 @@ add_subdirectory(share)
 if(NOT UNSHIMMER_ENGINE_ONLY)
     add_subdirectory(cli)
     include(cmake/install.cmake)
-
-    add_custom_target(demo_parts)
-    add_dependencies(demo_parts
-        unshimmer evidence_plugin face_plugin fusion_plugin media_plugin recognise_plugin restore_plugin)
 endif()
 if(BUILD_TESTING)
     enable_testing()

@@ -21,8 +21,7 @@ all: $(ENVIRONMENT)
 install: all
 	$(CMAKE) --install build/release --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
-demo: $(ENVIRONMENT)
-	$(call build,release,demo_parts)
+demo: all
 	PATH="$(CURDIR)/build/release/bin:$(BIN):$$PATH" share/demo/demo.sh build/demo
 
 test: $(ENVIRONMENT)

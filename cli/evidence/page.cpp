@@ -65,7 +65,7 @@ std::string figures(const Value& still) {
     const char* kind = still.get_or("generated", false) ? "generated" : "restored";
     std::string html =
         fmt::format(R"(<figure><div class="wipe">{0}{1}</div><input type="range" aria-label="raw or {2}">)"
-                    "<figcaption>Best raw frame, left; {2} still, right</figcaption></figure>\n"
+                    "<figcaption>Raw frame, left; {2}, right</figcaption></figure>\n"
                     "<figure>{1}<figcaption>The {2} still</figcaption></figure>\n",
                     image(still["raw"], "raw"), image(still["crop"], kind), kind);
     if (still.has("spread")) {
