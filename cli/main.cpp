@@ -27,9 +27,6 @@ void prepare_process() {
     // OpenCV's log only repeats errors that nodes report, and the engine's threads are the only ones that compute.
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     cv::setNumThreads(1);
-    // IPP asks who made the processor over and over, which a virtual machine traps. Only this turns it off on every
-    // thread.
-    setenv("OPENCV_IPP", "disabled", /*replace=*/1);
     std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
 }
 

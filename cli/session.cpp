@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <opencv2/core/base.hpp>
 
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
@@ -101,6 +102,7 @@ graph::Graph Session::load_auxiliary(const std::string& name, const graph::Setti
 graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options) {
     ProgressLine line;
     options.stop = &stop_requested;
+    options.prepare_thread = [] { cv::ipp::setUseIPP(false); };  // imaging::WithoutIpp says why
     options.on_progress = [&](const graph::Progress& progress) {
         line.show(progress.fraction.value_or(-1), status_of(progress, line.seconds()));
     };

@@ -23,8 +23,8 @@ public:
         auto operator<=>(const Rank&) const = default;
     };
 
-    Lane(std::mutex& mutex, int threads, std::unique_ptr<Pool> pool)
-        : mutex_(mutex), threads_(threads), pool_(std::move(pool)) {}
+    Lane(std::mutex& mutex, int threads, std::unique_ptr<Pool> pool, std::function<void()> prepare_thread)
+        : mutex_(mutex), prepare_thread_(std::move(prepare_thread)), threads_(threads), pool_(std::move(pool)) {}
 
     void push(Rank rank, Job job) {
         jobs_.emplace(rank, std::move(job));
@@ -35,12 +35,14 @@ public:
 
 private:
     void work() {
+        if (prepare_thread_) prepare_thread_();
         Lock lock(mutex_);
         while (!jobs_.empty()) jobs_.extract(jobs_.begin()).mapped()(lock);
         --workers_;
     }
 
     std::mutex& mutex_;
+    std::function<void()> prepare_thread_;
     std::multimap<Rank, Job> jobs_;
     int threads_;
     int workers_ = 0;

@@ -45,6 +45,9 @@ struct RunOptions {
     std::uint64_t seed = 0;
     const std::atomic<bool>* stop = nullptr;  ///< may be set from any thread, or from a signal handler
 
+    /// Runs on a thread each time that it takes up the run's work, for a library's per-thread settings.
+    std::function<void()> prepare_thread;
+
     /// These are called one at a time, from any thread, and must not throw.
     std::function<void(const Diagnostic&)> on_diagnostic;
     std::function<void(const Progress&)> on_progress;

@@ -62,7 +62,7 @@ public:
         : actors_(actors), results_(results), journal_(journal), readers_(actors.size()) {
         const int threads = options.threads > 0 ? options.threads : available_cores();
         clip_budget_ = options.budget > 0 ? options.budget : 2 * threads + 2;
-        lanes_.emplace_back(mutex_, threads, make_compute_pool(threads));
+        lanes_.emplace_back(mutex_, threads, make_compute_pool(threads), options.prepare_thread);
 
         std::vector<std::size_t> lookahead(actors.size());  // the most that windows add up to on a path to each node
         for (std::size_t node = 0; node < actors.size(); ++node) {
@@ -75,7 +75,7 @@ public:
             lookahead[node] += actors[node].window().future;
             if (actors[node].type().blocking) {
                 const int own = node == source || is_serial(node) ? 1 : threads;
-                lanes_.emplace_back(mutex_, own, make_thread_pool(own));
+                lanes_.emplace_back(mutex_, own, make_thread_pool(own), options.prepare_thread);
             }
             lane_of_.push_back(actors[node].type().blocking ? &lanes_.back() : &lanes_.front());
             has_serial_ = has_serial_ || (node != source && is_serial(node));

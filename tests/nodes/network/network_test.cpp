@@ -68,6 +68,7 @@ TEST_P(Inference, NeverPinsTheCallingThread) {
     };
     const int before = cores_of(0);
     if (before == 1) GTEST_SKIP() << "this needs two cores";
+    network.run({Tensor(shape, 1.0F)});  // the first call surveys the cores, by visiting each
 
     std::atomic<bool> done = false;
     auto fewest = std::async(std::launch::async, [&, caller = gettid()] {
