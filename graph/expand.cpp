@@ -122,7 +122,8 @@ private:
             } catch (const std::invalid_argument& error) {
                 const std::string hint =
                     unset ? fmt::format("; give it one with --set {}=VALUE", argument.parameter) : "";
-                faults_.add(place / spec.name, error.what() + hint);
+                faults_.add(argument.from_setting ? Place{"", argument.parameter} : place / spec.name,
+                            error.what() + hint);
             }
         }
         return values;
