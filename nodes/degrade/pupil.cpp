@@ -53,7 +53,8 @@ cv::Mat Pupil::psf(const cv::Mat& white) const {
 
     const float energy = static_cast<float>(samples_.size()) * psf_side_ * psf_side_;  // Parseval
     cv::Mat1f psf(wave.size());
-    std::transform(wave[0], wave[0] + wave.total(), psf[0], [&](cv::Vec2f value) { return value.dot(value) / energy; });
+    std::transform(wave[0], wave[0] + wave.total(), psf[0],
+                   [&](const cv::Vec2f& value) { return value.dot(value) / energy; });
     return psf * (1 - scattered_) + scattered_ / psf.total();
 }
 

@@ -130,9 +130,11 @@ void BestBurst::keep_if_central(const Face& face) {
 /// The most typical of the better third.
 const BestBurst::Member& BestBurst::pick_anchor() const {
     std::vector<const Member*> ranked;
+    ranked.reserve(members_.size());
     for (const Member& member : members_) ranked.push_back(&member);
     std::ranges::stable_sort(ranked, std::greater(), &Member::merit);
     std::vector<cv::Mat> crops;
+    crops.reserve((ranked.size() + 2) / 3);
     for (std::size_t i = 0; i < (ranked.size() + 2) / 3; ++i) crops.push_back(ranked[i]->face.image("crop"));
     return *ranked[most_typical(crops)];
 }

@@ -30,7 +30,7 @@ cv::Mat light_of(const Shot& shot) {
 std::vector<cv::Mat> pyramid_of(const Shot& shot, Effort effort) {
     constexpr int widest_quick_level = 128;
     double finest_width = shot.crop.cols * shot.native_share() * finest_share;
-    if (effort == Effort::video && finest_width > widest_quick_level / 2) finest_width /= 2;
+    if (effort == Effort::video && 2 * finest_width > widest_quick_level) finest_width /= 2;
 
     std::vector<cv::Mat> levels;
     for (cv::Mat level = imaging::luma(shot.crop);; level = imaging::resample(level, halved(level.size()))) {

@@ -82,6 +82,7 @@ Registration register_burst(std::span<const Exposure> exposures, std::size_t anc
 
         const std::size_t next = rounds[std::min(round + 1, rounds.size() - 1)];
         std::vector<cv::Mat> aligned;
+        aligned.reserve(count);
         for (std::size_t i = 0; i < count; ++i) {
             aligned.push_back(moved_like(exposures[anchor].luma[next], level_of(exposures[i], next), result.flows[i]));
         }

@@ -42,6 +42,7 @@ struct Calibrate : SceneSink {
         output.write([&](const std::string& /*path*/) { return to_json(calibration); });
 
         std::vector<Value> cells;
+        cells.reserve(calibration.cells.size());
         for (const Cell& cell : calibration.cells) {
             cells.push_back(Value::record({{"worse_blur", calibration.blur_limits[cell.worse]},
                                            {"better_blur", calibration.blur_limits[cell.better]},

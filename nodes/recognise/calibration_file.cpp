@@ -38,6 +38,7 @@ void check(const Calibration& calibration) {
 // Laid out by hand, a cell to a line, so that people can read and compare the files.
 std::string to_json(const Calibration& calibration) {
     std::vector<std::string> cells;
+    cells.reserve(calibration.cells.size());
     for (const Cell& cell : calibration.cells) {
         cells.push_back(fmt::format(R"(    {{"worse": {}, "better": {}, "impostor_pairs": {}, "genuine_pairs": {}, )"
                                     R"("genuine_matched": {:.3f}, "thresholds": [{:.5f}]}})",

@@ -46,6 +46,7 @@ struct Enrol : SceneSink {
         Gallery found = subjects(*subject == "clear" ? Choice::clear : Choice::central, call);
         warn_of_bystanders(found, call);
         std::vector<Value> missed;
+        missed.reserve(found.misses.size());
         for (const Miss& miss : found.misses)
             missed.push_back(Value::record({{"file", miss.file}, {"reason", miss.reason}}));
         const Value summary = provenance().with({{"enrolled", found.entries.size()}, {"missed", missed}});

@@ -41,6 +41,7 @@ struct EvaluatePairs : SceneSink {
             }
         }
         std::vector<bool> unwanted;
+        unwanted.reserve(clips.size());
         for (const Value& clip : clips) unwanted.push_back(!named.contains(stem_of(clip.get<std::string>("name"))));
         return unwanted;
     }

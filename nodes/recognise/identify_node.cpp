@@ -23,6 +23,7 @@ struct Identify : JudgingSink {
             if (scene.read && scene.sightings.empty()) call.warn(fmt::format("{}: {}", scene.file, why_empty(scene)));
             for (const Finding& finding : searcher->identify(scene, top)) {
                 std::vector<Value> candidates;
+                candidates.reserve(finding.hits.size());
                 for (const Hit& hit : finding.hits) {
                     candidates.push_back(with_scores(Value::record({{"name", hit.entry->name}}), hit));
                 }

@@ -18,6 +18,7 @@ struct Verify : JudgingSink {
         if (call.ending() == Ending::stopped) return {};
         const Verification answer = searcher->verify(scenes());
         std::vector<Value> tracks;
+        tracks.reserve(answer.findings.size());
         for (const Finding& finding : answer.findings) {
             tracks.push_back(with_scores(track_record(finding, no_match), finding.closest()));
         }

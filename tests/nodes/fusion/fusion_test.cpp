@@ -19,12 +19,14 @@ const cv::Rect middle(24, 24, 80, 80);
 
 Fused fused_shots(const std::vector<Shot>& shots, std::size_t anchor = 0, Effort effort = Effort::still) {
     std::vector<Exposure> exposures;
+    exposures.reserve(shots.size());
     for (const Shot& shot : shots) exposures.emplace_back(shot, effort);
     return fuse(exposures, anchor, effort);
 }
 
 Fused fused(const std::vector<cv::Mat>& crops, std::size_t anchor = 0, Effort effort = Effort::still) {
     std::vector<Shot> shots;
+    shots.reserve(crops.size());
     for (const cv::Mat& crop : crops) shots.push_back({crop});
     return fused_shots(shots, anchor, effort);
 }

@@ -49,6 +49,7 @@ Face still_of(const Track& track, const Value& frames = {}) {
 
 std::vector<int> fused_counts(const std::vector<Value>& ticks) {
     std::vector<int> counts;
+    counts.reserve(ticks.size());
     for (const Value& tick : ticks) counts.push_back(tick["faces"].at(0).get_or("fused", 0));
     return counts;
 }

@@ -62,6 +62,7 @@ TEST(Calibration, LookAlikeGroupsHoldTheRateAmongPeopleOfOneKind) {
     std::vector<Entry> mixed;
     std::vector<Entry> probes;
     std::vector<Entry> gallery;
+    mixed.reserve(300);
     for (int i = 0; i < 300; ++i) mixed.push_back(people.picture(i, sharp, 1 + i % 4));
     for (int i = 1000; i < 1100; ++i) {
         probes.push_back(people.picture(i, sharp, 1));
