@@ -10,6 +10,7 @@
 #include <unshimmer/plugin.hpp>
 
 #include "nodes/fusion/burst.hpp"
+#include "nodes/fusion/in_parallel.hpp"
 
 namespace unshimmer::fusion {
 namespace {
@@ -61,12 +62,13 @@ struct Fuse {
             }
         }
         std::vector<Face> all = call.get(found).items();
-        for (Face& face : all) {
-            const int track = face.get<int>("track");
-            SlidingBurst& burst = state.windows[track];
-            burst.forget_before(call.tick() - (window_length() - 1) / 2);
-            if (is_usable(face)) face = burst.fused(call.tick(), face);
-            if (face.get<bool>("last")) state.windows.erase(track);
+        const std::int64_t tick = call.tick();
+        for (auto& [track, burst] : state.windows) burst.forget_before(tick - (window_length() - 1) / 2);
+        in_parallel(all.size(), [&](std::size_t i) {
+            if (is_usable(all[i])) all[i] = state.windows.at(all[i].get<int>("track")).fused(tick, all[i]);
+        });
+        for (const Face& face : all) {
+            if (face.get<bool>("last")) state.windows.erase(face.get<int>("track"));
         }
         return all;
     }

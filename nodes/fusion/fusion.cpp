@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "nodes/fusion/flow.hpp"
+#include "nodes/fusion/in_parallel.hpp"
 #include "nodes/fusion/registration.hpp"
 #include "nodes/imaging/pixels.hpp"
 
@@ -99,15 +100,16 @@ Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effor
 
     const cv::Size size = exposures[anchor].light.size();
     std::array halves{Stack(size), Stack(size)};
-    double shimmer_px = 0;
-    for (std::size_t n = 0; n < used.size(); ++n) {
-        const std::size_t i = used[n];
-        halves[2 * n / used.size()].add(exposures[i].light, registration.flows[i],
-                                        registration.agreement[i].mul(registration.luck[i]));
-        shimmer_px += shimmer_of(registration.flows[i], size) / used.size();
-    }
+    in_parallel(halves.size(), [&](std::size_t half) {
+        for (std::size_t n = 0; n < used.size(); ++n) {
+            if (2 * n / used.size() != half) continue;
+            const std::size_t i = used[n];
+            halves[half].add(exposures[i].light, registration.flows[i],
+                             registration.agreement[i].mul(registration.luck[i]));
+        }
+    });
     Fused fused = merged(halves[0], halves[1]);
-    fused.shimmer_px = shimmer_px;
+    for (const std::size_t i : used) fused.shimmer_px += shimmer_of(registration.flows[i], size) / used.size();
     fused.used = std::move(used);
     return fused;
 }

@@ -1,4 +1,5 @@
 #include <benchmark/benchmark.h>
+#include <oneapi/tbb/global_control.h>
 
 #include "nodes/fusion/deconvolution.hpp"
 #include "nodes/fusion/fusion.hpp"
@@ -12,6 +13,7 @@ namespace {
 void fuse_crops(benchmark::State& state, Effort effort) {
     cv::setNumThreads(1);
     const imaging::WithoutIpp as_the_program_runs;
+    const tbb::global_control one_core(tbb::global_control::max_allowed_parallelism, 1);
     std::vector<Exposure> exposures;
     for (const cv::Mat& frame : test::filmed(test::portrait_crop(int(state.range(0))), int(state.range(1)), 3)) {
         exposures.emplace_back(Shot{frame}, effort);
