@@ -41,7 +41,7 @@ struct Span {
 
 struct RunOptions {
     int threads = 0;  ///< 0 is one for each core that the process may use
-    int budget = 0;   ///< ticks in flight besides those that windows need; 0 is two for each thread, and two more
+    int budget = 0;   ///< ticks in flight besides those that windows need; 0 is one for each thread, and two more
     std::uint64_t seed = 0;
     const std::atomic<bool>* stop = nullptr;  ///< may be set from any thread, or from a signal handler
 

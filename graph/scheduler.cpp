@@ -61,7 +61,7 @@ public:
     Scheduler(std::deque<Actor>& actors, std::span<ClipResult> results, Journal& journal, const RunOptions& options)
         : actors_(actors), results_(results), journal_(journal), readers_(actors.size()) {
         const int threads = options.threads > 0 ? options.threads : available_cores();
-        clip_budget_ = options.budget > 0 ? options.budget : 2 * threads + 2;
+        clip_budget_ = options.budget > 0 ? options.budget : threads + 2;
         lanes_.emplace_back(mutex_, threads, make_compute_pool(threads), options.prepare_thread);
 
         std::vector<std::size_t> lookahead(actors.size());  // the most that windows add up to on a path to each node
