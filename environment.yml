@@ -19,6 +19,8 @@ dependencies:
   - zlib
   - onnx=1.21
   - face_recognition_models  # dlib's recogniser
+  # Training. The MKL build would replace the BLAS under OpenCV too; this one has oneDNN all the same.
+  - libtorch=2.10.*=cpu_generic*
   # Tests and checks
   - gtest
   - gmock

@@ -37,15 +37,20 @@ std::vector<T> counts_in(const nlohmann::json& list) {
     return list.get<std::vector<T>>();
 }
 
-std::map<std::string, Tensor> read_tensors(std::ifstream& file, std::uint64_t file_size, std::string_view prefix) {
+Weights read_tensors(std::string source, std::ifstream& file, std::uint64_t file_size, std::string_view prefix) {
     std::uint64_t header_size = 0;
     std::memcpy(&header_size, read_bytes(file, file_size, 0, sizeof header_size).data(), sizeof header_size);
     if (header_size > max_header_bytes) throw std::invalid_argument("it has no header");
     const auto header = nlohmann::json::parse(read_bytes(file, file_size, sizeof header_size, header_size));
     const std::uint64_t data_start = sizeof header_size + header_size;
 
-    std::map<std::string, Tensor> tensors;
+    Weights weights{std::move(source)};
     for (const auto& [name, entry] : header.items()) {
+        if (name == "__metadata__" && entry.is_object()) {
+            for (const auto& [key, text] : entry.items()) {
+                if (text.is_string()) weights.metadata[key] = text;
+            }
+        }
         if (name == "__metadata__" || !name.starts_with(prefix)) continue;
         const std::string type = entry.at("dtype");
         if (bytes_per_value(type) == 0) continue;  // such as the step counters that PyTorch saves
@@ -53,12 +58,12 @@ std::map<std::string, Tensor> read_tensors(std::ifstream& file, std::uint64_t fi
         if (offsets.size() != 2) throw std::invalid_argument("its header is damaged");
         const std::uint64_t start = offsets[0], end = offsets[1];
         const std::string bytes = read_bytes(file, file_size, data_start + std::min(start, file_size), end - start);
-        const Tensor& tensor = tensors[name] = decode_tensor(bytes, type, counts_in<int>(entry.at("shape")));
+        const Tensor& tensor = weights.tensors[name] = decode_tensor(bytes, type, counts_in<int>(entry.at("shape")));
         if (!cv::checkRange(tensor.row())) {
             throw std::invalid_argument(fmt::format("tensor `{}` holds a value that is not finite", name));
         }
     }
-    return tensors;
+    return weights;
 }
 
 }  // namespace
@@ -129,7 +134,7 @@ Weights read_safetensors(const std::filesystem::path& path, std::string_view pre
         return std::runtime_error(fmt::format("{}: is not a usable safetensors file: {}", path.string(), cause));
     };
     try {
-        return {path.string(), read_tensors(file, size, prefix)};
+        return read_tensors(path.string(), file, size, prefix);
     } catch (const nlohmann::json::exception&) {
         throw unusable("its header is damaged");
     } catch (const std::invalid_argument& fault) {
@@ -140,6 +145,7 @@ Weights read_safetensors(const std::filesystem::path& path, std::string_view pre
 std::string to_safetensors(const Weights& weights, Storage storage) {
     const bool half = storage == Storage::fp16;
     auto entries = nlohmann::json::object();
+    if (!weights.metadata.empty()) entries["__metadata__"] = weights.metadata;
     std::string data;
     for (const auto& [name, tensor] : weights.tensors) {
         cv::Mat stored;

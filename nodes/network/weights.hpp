@@ -13,6 +13,7 @@ namespace unshimmer::network {
 struct Weights {
     std::string source;  ///< what messages call them: their file, as a rule
     std::map<std::string, Tensor> tensors;
+    std::map<std::string, std::string> metadata;  ///< what the file says of itself
 
     bool contains(const std::string& name) const { return tensors.contains(name); }
 

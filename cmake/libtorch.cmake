@@ -1,0 +1,33 @@
+# The imported target libtorch, if there is one. Its own CMake package is not used: that of a CUDA build asks for the
+# whole toolkit, and we compile no kernels against it.
+
+set(UNSHIMMER_LIBTORCH "" CACHE PATH
+    "The folder with libtorch's `include` and `lib`; empty for the environment's, or `none` to build without training")
+if(UNSHIMMER_LIBTORCH STREQUAL "none")
+    return()
+endif()
+
+set(root ${OpenCV_INSTALL_PATH})
+if(UNSHIMMER_LIBTORCH)
+    set(root ${UNSHIMMER_LIBTORCH})
+endif()
+if(NOT EXISTS ${root}/lib/libtorch_cpu.so OR NOT EXISTS ${root}/include/ATen/ATen.h)
+    if(UNSHIMMER_LIBTORCH)
+        message(FATAL_ERROR "UNSHIMMER_LIBTORCH: ${root} has no lib/libtorch_cpu.so or no include/ATen/ATen.h")
+    endif()
+    message(STATUS "There is no libtorch in ${root}, so this build will not train")
+    return()
+endif()
+
+set(UNSHIMMER_LIBTORCH_LIB ${root}/lib)
+add_library(libtorch INTERFACE IMPORTED)
+target_link_libraries(libtorch INTERFACE ${root}/lib/libtorch_cpu.so ${root}/lib/libc10.so)
+if(UNSHIMMER_LIBTORCH)
+    # As an option, so that it is searched before the environment's headers, which hold another release's.
+    target_compile_options(libtorch INTERFACE -I${root}/include)
+endif()
+if(EXISTS ${root}/lib/libtorch_cuda.so)
+    # Nothing calls it by name: it registers its kernels as it loads.
+    target_link_libraries(libtorch INTERFACE
+        -Wl,--push-state,--no-as-needed ${root}/lib/libtorch_cuda.so -Wl,--pop-state)
+endif()
