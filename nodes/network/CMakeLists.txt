@@ -6,7 +6,8 @@ list(GET openvino_c_versions 0 openvino_c)
 # Shared, because OpenVINO's settings belong to the process and every plugin must take the same lock round them.
 add_library(unshimmer_network SHARED
     backend.cpp catalogue.cpp fold.cpp graph.cpp network.cpp onnx.cpp tensor.cpp weights.cpp
-    models/denoiser.cpp models/detector.cpp models/lttgan.cpp)
+    models/critic.cpp models/denoiser.cpp models/detector.cpp models/generator.cpp models/lttgan.cpp models/prior.cpp
+    models/untrained.cpp)
 add_library(unshimmer::network ALIAS unshimmer_network)
 set_target_properties(unshimmer_network PROPERTIES CXX_VISIBILITY_PRESET default)
 target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <unordered_set>
 
@@ -78,8 +79,9 @@ Term input(std::string name, Shape shape) {
     return Term({.operation = Operation::input, .shape = std::move(shape), .name = std::move(name)});
 }
 
-Term parameter(std::string name, Shape shape) {
-    return Term({.operation = Operation::parameter, .shape = std::move(shape), .name = std::move(name)});
+Term parameter(std::string name, Shape shape, Initial initial) {
+    return Term(
+        {.operation = Operation::parameter, .shape = std::move(shape), .name = std::move(name), .initial = initial});
 }
 
 Term constant(Tensor value) {
@@ -98,8 +100,17 @@ Term silu(const Term& x) { return x * sigmoid(x); }
 Term relu(const Term& x) { return mapped(Operation::relu, x); }
 Term leaky_relu(const Term& x, float slope) { return mapped(Operation::leaky_relu, x, slope); }
 
+Initial usual_start(const Shape& weight_shape) {
+    const auto inputs = static_cast<float>(count_of({weight_shape.begin() + 1, weight_shape.end()}));
+    return {.deviation = 1 / std::sqrt(3 * inputs)};
+}
+
 Filters filters(const std::string& name, const Shape& weight_shape) {
-    return {parameter(name + ".weight", weight_shape), parameter(name + ".bias", {weight_shape.at(0)})};
+    return filters(name, weight_shape, usual_start(weight_shape), usual_start(weight_shape));
+}
+
+Filters filters(const std::string& name, const Shape& weight_shape, Initial weight, Initial bias) {
+    return {parameter(name + ".weight", weight_shape, weight), parameter(name + ".bias", {weight_shape.at(0)}, bias)};
 }
 
 Term convolution(const Term& x, const Filters& filters, int stride, int padding) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -39,6 +40,13 @@ enum class Operation {
     pad,          // zeros after the end of each axis, up to the term's shape
 };
 
+/// How a parameter's values are drawn before any training: from a Gaussian.
+struct Initial {
+    float mean = 0;
+    float deviation = 0;
+    std::optional<float> first;  ///< the first value, if it stands apart from the rest
+};
+
 /// A tensor that a network computes. It is immutable, and cheap to copy.
 class Term {
 public:
@@ -50,6 +58,7 @@ public:
         float number = 0;
         std::string name;  ///< of an input or a parameter
         Tensor value;      ///< of a constant
+        Initial initial;   ///< of a parameter
     };
 
     explicit Term(Definition definition) : definition_(std::make_shared<const Definition>(std::move(definition))) {}
@@ -78,7 +87,7 @@ struct Graph {
 Term input(std::string name, Shape shape);
 
 /// The tensor of this name in the weights, which must have this shape.
-Term parameter(std::string name, Shape shape);
+Term parameter(std::string name, Shape shape, Initial initial = {});
 Term constant(Tensor value);
 
 /// These broadcast as NumPy does.
@@ -97,8 +106,12 @@ Term leaky_relu(const Term& x, float slope);
 /// A layer's weight, and its bias if it has one.
 using Filters = std::vector<Term>;
 
+/// What PyTorch starts a layer with such weights from, in mean and deviation.
+Initial usual_start(const Shape& weight_shape);
+
 /// The parameters NAME.weight and NAME.bias.
 Filters filters(const std::string& name, const Shape& weight_shape);
+Filters filters(const std::string& name, const Shape& weight_shape, Initial weight, Initial bias);
 
 struct Window {
     int size = 3;

@@ -6,12 +6,12 @@ namespace unshimmer::network {
 
 namespace {
 
-constexpr double residual_deviation = 0.2;  // of clean minus degraded, in training
-constexpr int placed_stage = 2;             // the one that is told where in the face it is
+constexpr int placed_stage = 2;  // the one that is told where in the face it is
 
 Term stage(Term x, const Term& level, const std::string& name, int blocks) {
     for (int block = 0; block < blocks; ++block) {
-        const Term gain = per_channel(tanh(linear(level, item(name, block) + ".gain", x.side(1))) + 1);
+        const Filters layer = filters(item(name, block) + ".gain", {x.side(1), level.side(1)}, {}, {});
+        const Term gain = per_channel(tanh(linear(level, layer)) + 1);
         x = residual_block(x, item(name, block), [&](const Term& inner) { return silu(inner) * gain; });
     }
     return x;
@@ -31,7 +31,7 @@ Term unet(const DenoiserLayout& layout, const Term& pictures, const Term& level)
         if (i < stages - 1) x = upsample(convolution(x, item("up", i), layout.widths[i], {1}), 2) + skips[i];
         x = stage(x, level, item("decode", i), layout.blocks[i]);
     }
-    return pixel_shuffle(convolution(x, "head", 12), 2);
+    return pixel_shuffle(convolution(x, filters("head", {12, x.side(1), 3, 3}, {}, {}), 1, 1), 2);
 }
 
 }  // namespace

@@ -7,6 +7,9 @@
 
 namespace unshimmer::network {
 
+/// The deviation of clean minus degraded, in training.
+inline constexpr double residual_deviation = 0.2;
+
 struct DenoiserLayout {
     static constexpr auto mark = "level.0.weight";  ///< a tensor that only this network has
 

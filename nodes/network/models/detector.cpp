@@ -17,6 +17,7 @@ DetectorLayout DetectorLayout::of(const Weights& weights) {
 
 Graph detector_graph(const DetectorLayout& layout, const Shape& picture_shape) {
     constexpr int values_per_cell = 15;
+    constexpr float first_logit = -4;  // few cells hold a face
     const int levels = static_cast<int>(layout.widths.size());
     Graph graph{{input("input", picture_shape)}};
 
@@ -33,8 +34,11 @@ Graph detector_graph(const DetectorLayout& layout, const Shape& picture_shape) {
         const int width = layout.widths[level];
         if (level < levels - 1) x = skips[level] + upsample(convolution(x, item("up", level), width, {1}), 2);
         const Term mixed = relu(convolution(relu(x), item("mix", level), width));
+        const Shape head{values_per_cell, width, 1, 1};
+        const Initial start = usual_start(head);
+        const Filters layer = filters(item("head", level), head, start, {0, start.deviation, first_logit});
         graph.outputs.emplace(graph.outputs.begin(), "stride_" + std::to_string(layout.stride(level)),
-                              convolution(mixed, item("head", level), values_per_cell, {1}));
+                              convolution(mixed, layer, 1, 0));
     }
     return graph;
 }

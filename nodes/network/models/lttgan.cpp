@@ -4,19 +4,12 @@
 
 #include <stdexcept>
 
+#include "nodes/network/models/generator.hpp"
 #include "nodes/network/models/layers.hpp"
 
 namespace unshimmer::network {
 
 namespace {
-
-Term activation(const Term& x) { return leaky_relu(x, 0.2F); }
-
-/// Each face's values, for every branch of `x`. One face's need no copies: they broadcast.
-Term for_branches(const Term& values, const Term& x) {
-    if (values.side(0) == 1 || x.side(0) == 1) return values;
-    return concatenate(std::vector<Term>(x.side(0) / values.side(0), values), 0);
-}
 
 struct Inversion {
     Term latent;
@@ -31,39 +24,55 @@ Inversion invert(const LttGanLayout& layout, const Term& degraded) {
     std::vector<Term> skips;
     for (int level = layout.levels() - 1; level >= 0; --level) {
         if (level == 1) x = x + parameter("place", {1, x.side(1), x.side(2), x.side(3)});
-        skips.insert(skips.begin(), residual_block(x, item("encode", level), activation));
+        skips.insert(skips.begin(), residual_block(x, item("encode", level), leaky));
         x = convolution(skips.front(), item("down", level), widths[level], {2, 2, 0});
     }
-    x = residual_block(x, "bottom", activation);
+    x = residual_block(x, "bottom", leaky);
 
     const Term code = tanh(linear(reshape(x, {batch, widths[0] * 16}), "code", layout.style_width) * 0.125);
     Inversion found{linear(code, "styles", layout.style_width * layout.levels())};
     for (int level = 0; level < layout.levels(); ++level) {
         x = upsample(convolution(x, item("up", level), widths[level + 1], {1}), 2) + skips[level];
-        x = residual_block(x, item("decode", level), activation);
+        x = residual_block(x, item("decode", level), leaky);
         found.features.push_back(x);
     }
     return found;
 }
 
-/// StyleGAN2's modulated and demodulated convolution. It scales activations, not weights, so that branches batch.
-Term styled_convolution(const Term& x, const Term& latent, const std::string& name, int outputs) {
-    const int inputs = x.side(1);
-    const Term weight = parameter(name + ".conv.weight", {outputs, inputs, 3, 3});
-    const Term style = linear(latent, name + ".style", inputs);
-    const Term energy = reshape(sum(weight * weight, {2, 3}), {outputs, inputs}) * 0.5;
-    const Term gain = power(linear(style * style, {energy, constant(Tensor({outputs}, 1e-8F))}), -0.5F);
-    const Term y = convolution(x * for_branches(per_channel(style), x), {weight}, 1, 1);
-    return activation(y * for_branches(per_channel(gain), y) + parameter(name + ".bias", {1, outputs, 1, 1}));
-}
+/// What scales and shifts a level's features.
+struct Modulation {
+    Term scale, shift;
 
-/// Scales and shifts `x` by what the two halves of a 1 x 1 convolution make of the U-Net's features.
-Term modulated(const Term& x, const Term& features, const Filters& layer) {
-    const int width = x.side(1);
-    const auto half = [&](int start) {
-        return convolution(features, {slice(layer[0], 0, start, width), slice(layer[1], 0, start, width)}, 1, 0);
-    };
-    return x * for_branches(tanh(half(0)) + 1, x) + for_branches(half(width), x);
+    /// From the two halves of a 1 x 1 convolution of the U-Net's features.
+    static Modulation of(const Term& features, const Filters& layer) {
+        const int width = features.side(1);
+        const auto half = [&](int start) {
+            return convolution(features, {slice(layer[0], 0, start, width), slice(layer[1], 0, start, width)}, 1, 0);
+        };
+        return {half(0), half(width)};
+    }
+
+    Term operator()(const Term& x) const {
+        return for_branches(x, scale) * for_branches(tanh(scale) + 1, x) + for_branches(shift, x);
+    }
+};
+
+/// Makes branches of `x` under the modulations of `head` + `fork` and `head` - `fork`. The forks count from 0.
+using Forking =
+    std::function<Term(const Term& x, const Term& features, const Filters& head, const Filters& fork, int index)>;
+
+Graph build(const LttGanLayout& layout, int forks, int batch, const Forking& forking) {
+    const Term degraded = input("input", {batch, 3, layout.size_px(), layout.size_px()});
+    const Inversion found = invert(layout, degraded);
+    const Term detail = generate(layout.widths, found.latent, [&](int level, const Term& x) {
+        const Filters head = filters(item("head", level), {2 * x.side(1), x.side(1), 1, 1});
+        if (level < layout.levels() - forks) return Modulation::of(found.features[level], head)(x);
+        const int index = level - layout.levels() + layout.max_forks;
+        const Filters fork = filters(item("fork", index), head[0].shape(), {.deviation = 0.01F}, {});
+        return forking(x, found.features[level], head, fork, index);
+    });
+    const Term branches = detail + for_branches(degraded * parameter("carry", {1}, {.mean = 1}), detail);
+    return {{degraded}, {{"output", branches}, {"latent", found.latent}}};
 }
 
 }  // namespace
@@ -82,29 +91,29 @@ Graph lttgan_graph(const LttGanLayout& layout, int forks, int batch) {
     if (forks < 0 || forks > layout.max_forks) {
         throw std::invalid_argument(fmt::format("forks: {} is outside this model's 0 to {}", forks, layout.max_forks));
     }
-    const Term degraded = input("input", {batch, 3, layout.size_px(), layout.size_px()});
-    const auto [latent, features] = invert(layout, degraded);
+    const auto both = [](const Term& x, const Term& features, const Filters& head, const Filters& fork, int) {
+        return concatenate({Modulation::of(features, {head[0] + fork[0], head[1] + fork[1]})(x),
+                            Modulation::of(features, {head[0] - fork[0], head[1] - fork[1]})(x)},
+                           0);
+    };
+    return build(layout, forks, batch, both);
+}
 
-    Term x = parameter("generator.constant", {1, layout.widths[0], 4, 4});
-    for (int level = 0; level < layout.levels(); ++level) {
-        const int width = layout.widths[level + 1];
-        const Term style = slice(latent, 1, level * layout.style_width, layout.style_width);
-        x = upsample(styled_convolution(x, style, item("generator.a", level), width), 2);
-
-        const Filters head = filters(item("head", level), {2 * width, width, 1, 1});
-        if (level < layout.levels() - forks) {
-            x = modulated(x, features[level], head);
-        } else {
-            const Filters fork = filters(item("fork", level - layout.levels() + layout.max_forks), head[0].shape());
-            x = concatenate({modulated(x, features[level], {head[0] + fork[0], head[1] + fork[1]}),
-                             modulated(x, features[level], {head[0] - fork[0], head[1] - fork[1]})},
-                            0);
-        }
-        x = styled_convolution(x, style, item("generator.b", level), width);
-    }
-    const Term detail = pixel_shuffle(convolution(x, "generator.rgb", 12), 2);
-    const Term branches = detail + for_branches(degraded * parameter("carry", {1}), detail);
-    return {{degraded}, {{"output", branches}, {"latent", latent}}};
+Graph lttgan_pair_graph(const LttGanLayout& layout, int batch) {
+    const Term signs = input("signs", {batch, layout.max_forks});
+    const auto opposite = [&](const Term& x, const Term& features, const Filters& head, const Filters& fork,
+                              int index) {
+        const Term sign = per_channel(slice(signs, 1, index, 1));
+        const auto pair = [&](const Term& middle, const Term& side) {
+            const Term step = side * sign;
+            return concatenate({middle + step, middle - step}, 0);
+        };
+        const Modulation middle = Modulation::of(features, head), side = Modulation::of(features, fork);
+        return Modulation{pair(middle.scale, side.scale), pair(middle.shift, side.shift)}(x);
+    };
+    Graph graph = build(layout, layout.max_forks, batch, opposite);
+    if (layout.max_forks > 0) graph.inputs.push_back(signs);
+    return graph;
 }
 
 }  // namespace unshimmer::network

@@ -28,4 +28,9 @@ struct LttGanLayout {
 /// branch along the first axis, and `latent`, `batch` x (levels * style_width).
 Graph lttgan_graph(const LttGanLayout& layout, int forks, int batch = 1);
 
+/// The form for training, which makes only two branches of each face: one path through the forks, and its opposite.
+/// It also takes `signs`, `batch` x max_forks, each 1, -1, or 0 where that level is not to fork.
+/// A layout without forks takes no signs and gives one branch.
+Graph lttgan_pair_graph(const LttGanLayout& layout, int batch);
+
 }  // namespace unshimmer::network

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "nodes/network/graph.hpp"
+
+namespace unshimmer::network {
+
+/// What the names of the generator's parameters start with, in LTT-GAN and in a prior alike.
+inline constexpr auto generator_prefix = "generator.";
+
+/// May alter a level's features, and multiply them into branches along the first axis.
+using Modulate = std::function<Term(int level, const Term& features)>;
+
+/// StyleGAN2's synthesis network (Karras et al. 2020), without noise inputs and with one RGB layer at its end.
+/// `widths` are those at 4, 8, 16 px and so on, up to half of the picture's side. Each row of `latent` holds a code for
+/// each level after the first.
+Term generate(const std::vector<int>& widths, const Term& latent, const Modulate& modulate = {});
+
+}  // namespace unshimmer::network
