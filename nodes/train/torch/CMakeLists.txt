@@ -1,5 +1,5 @@
 unshimmer_add_library(torch_core
-    SOURCES tensors.cpp
+    SOURCES losses.cpp tensors.cpp
     LIBRARIES libtorch unshimmer::network)
 target_precompile_headers(unshimmer_torch_core PRIVATE aten.hpp)
 # These files only queue libtorch's kernels, and compile in half the time.
