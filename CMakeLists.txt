@@ -3,9 +3,11 @@ project(unshimmer VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 option(UNSHIMMER_ENGINE_ONLY "Build only the engine and the basic nodes" OFF)
+option(UNSHIMMER_NVCC "Compile for CUDA devices if nvcc is found" ON)
 set(UNSHIMMER_SANITIZE "" CACHE STRING "A value for -fsanitize")
 
 include(cmake/settings.cmake)
+include(cmake/nvcc.cmake)
 include(cmake/targets.cmake)
 
 find_package(Boost CONFIG REQUIRED COMPONENTS filesystem program_options)
@@ -19,6 +21,7 @@ endif()
 # Everything that the program needs at run time.
 add_custom_target(product ALL)
 
+add_subdirectory(device)
 add_subdirectory(plugins)
 add_subdirectory(graph)
 add_subdirectory(nodes)

@@ -12,7 +12,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>")
 add_link_options(LINKER:--as-needed)
 if(UNSHIMMER_SANITIZE)
     add_compile_options(-fsanitize=${UNSHIMMER_SANITIZE} -fno-sanitize-recover=all -O1 -g1)

@@ -11,9 +11,12 @@ std::uint64_t mix_name(std::uint64_t seed, const std::string& name) {
 
 }  // namespace
 
-Actor::Actor(const GraphNode& node, std::uint64_t run_seed, Journal& journal, Page& run_page)
+Actor::Actor(const GraphNode& node, const RunOptions& options, device::Streams* streams, Journal& journal,
+             Page& run_page)
     : node_(node),
-      seed_(mix_name(run_seed, node.name)),
+      options_(options),
+      streams_(streams),
+      seed_(mix_name(options.seed, node.name)),
       journal_(journal),
       run_page_(run_page),
       run_pen_(journal, run_page, node.name),
@@ -22,32 +25,50 @@ Actor::Actor(const GraphNode& node, std::uint64_t run_seed, Journal& journal, Pa
 
 std::unique_ptr<plugins::Node> Actor::create() {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "create", run_page_);
-    return std::make_unique<plugins::Node>(type(), node_.params, us_call(run_pen_, run_page_.clip, seed_));
+    return std::make_unique<plugins::Node>(type(), node_.params, make_call(run_pen_, run_page_.clip, seed_));
 }
 
-std::uint64_t Actor::seed_for(const Page& clip) const { return mix_name(seed_, clip.clip.get<std::string>("name")); }
+us_call Actor::make_call(Journal::Pen& pen, const Value& clip, std::uint64_t seed) const {
+    us_call call(pen, clip, seed);
+    call.info.device = options_.device;
+    call.info.streams = options_.streams;
+    return call;
+}
 
-std::vector<Value> Actor::clips() { return first_->clips({run_pen_, run_page_.clip, seed_}); }
+us_call Actor::make_call(Journal::Pen& pen, const Page& clip) const {
+    return make_call(pen, clip.clip, mix_name(seed_, clip.clip.get<std::string>("name")));
+}
 
-std::vector<bool> Actor::plan(const Value& clips) { return first_->plan({run_pen_, clips, seed_}); }
+std::vector<Value> Actor::clips() { return first_->clips(make_call(run_pen_, run_page_.clip, seed_)); }
+
+std::vector<bool> Actor::plan(const Value& clips) { return first_->plan(make_call(run_pen_, clips, seed_)); }
 
 void* Actor::open(Page& clip) {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "open", clip);
     Journal::Pen pen(journal_, clip, node_.name);
-    return first_->open({pen, clip.clip, seed_for(clip)});
+    us_call call = make_call(pen, clip);
+    if (!wishes().stream) return first_->open(call);
+    void* state = nullptr;
+    with_stream(*first_, clip, call, [&] { state = first_->open(call); });
+    return state;
 }
 
 bool Actor::process(Page& clip, void* state, const Request& request) {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "process", clip, request.tick);
     Journal::Pen pen(journal_, clip, node_.name, request.tick);
-    us_call call(pen, clip.clip, seed_for(clip));
+    us_call call = make_call(pen, clip);
     call.info.tick = request.tick;
     call.info.item = request.item;
     call.info.past = request.reach.past;
     call.info.future = request.reach.future;
     call.inputs = request.inputs;
     call.outputs = request.outputs;
-    const auto process = [&](const plugins::Node& instance) { return instance.process(state, call); };
+    const auto process = [&](const plugins::Node& instance) {
+        if (!wishes().stream) return instance.process(state, call);
+        bool more = false;
+        with_stream(instance, clip, call, [&] { more = instance.process(state, call); });
+        return more;
+    };
     return type().concurrency == Concurrency::replicated ? with_replica(process) : process(*first_);
 }
 
@@ -69,17 +90,54 @@ bool Actor::with_replica(const std::function<bool(const plugins::Node&)>& use) {
     return use(*lease);
 }
 
+device::Fence& Actor::last_work(const plugins::Node& instance, const Page& clip) {
+    const std::scoped_lock lock(mutex_);
+    return type().concurrency == Concurrency::per_clip ? last_work_[&clip] : last_work_[&instance];
+}
+
+void Actor::with_stream(const plugins::Node& instance, const Page& clip, us_call& call,
+                        const std::function<void()>& hook) {
+    device::Streams::Timer timer;
+    if (journal_.wants_spans()) {
+        timer = [&journal = journal_, span = Span{node_.name, "queued", clip.clip, call.info.tick}](
+                    int stream, auto start, auto end) {
+            journal.show({span.node, span.hook, span.clip, span.tick, start, end, "stream " + std::to_string(stream)});
+        };
+    }
+    device::Fence none;
+    device::Fence& last = type().concurrency == Concurrency::parallel ? none : last_work(instance, clip);
+    streams_->lend(last, std::move(timer), [&](device::Lease& lease) {
+        call.info.stream = lease.stream().handle();
+        hook();
+    });
+}
+
 void Actor::close(Page& clip, void* state, Ending ending) {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "close", clip);
     Journal::Pen pen(journal_, clip, node_.name);
-    us_call call(pen, clip.clip, seed_for(clip));
+    us_call call = make_call(pen, clip);
     call.info.ending = static_cast<int32_t>(ending);
+    if (!wishes().stream) return first_->close(state, call);
+
+    // The state may hold what queued work uses. It is freed even if the device has failed.
+    const device::Fence last = last_work(*first_, clip);
+    {
+        const std::scoped_lock lock(mutex_);
+        last_work_.erase(&clip);
+    }
+    try {
+        streams_->await_state(last);
+    } catch (const std::exception&) {
+        call.info.ending = US_CLIP_FAILED;
+        first_->close(state, call);
+        throw;
+    }
     first_->close(state, call);
 }
 
 Value Actor::finish(Ending ending) {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "finish", run_page_);
-    us_call call(run_pen_, run_page_.clip, seed_);
+    us_call call = make_call(run_pen_, run_page_.clip, seed_);
     call.info.ending = static_cast<int32_t>(ending);
     return first_->finish(call);
 }

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "device/streams.hpp"
 #include "graph/journal.hpp"
 #include "plugins/node.hpp"
 
@@ -22,12 +23,13 @@ public:
         std::span<Value> outputs;
     };
 
-    /// Creates the node's first instance.
-    Actor(const GraphNode& node, std::uint64_t run_seed, Journal& journal, Page& run_page);
+    /// Creates the node's first instance. `streams` is null in a run on the host.
+    Actor(const GraphNode& node, const RunOptions& options, device::Streams* streams, Journal& journal, Page& run_page);
 
     const GraphNode& node() const { return node_; }
     const plugins::NodeType& type() const { return *node_.type; }
     Window window() const { return first_->window(); }
+    const plugins::Wishes& wishes() const { return first_->wishes(); }
 
     std::vector<Value> clips();
     std::vector<bool> plan(const Value& clips);
@@ -37,13 +39,22 @@ public:
     Value finish(Ending ending);
 
 private:
-    std::uint64_t seed_for(const Page& clip) const;
+    us_call make_call(Journal::Pen& pen, const Value& clip, std::uint64_t seed) const;
+    us_call make_call(Journal::Pen& pen, const Page& clip) const;
     std::unique_ptr<plugins::Node> create();
+
+    /// Runs a hook with a stream lent to its call.
+    void with_stream(const plugins::Node& instance, const Page& clip, us_call& call, const std::function<void()>& hook);
+
+    /// The end of the work that was last queued with the state that this instance has for this clip.
+    device::Fence& last_work(const plugins::Node& instance, const Page& clip);
 
     /// Runs `use` with an instance that no other call has.
     bool with_replica(const std::function<bool(const plugins::Node&)>& use);
 
     const GraphNode& node_;
+    const RunOptions& options_;
+    device::Streams* streams_;
     std::uint64_t seed_;
     Journal& journal_;
     Page& run_page_;
@@ -53,6 +64,7 @@ private:
     std::mutex mutex_;
     std::vector<std::unique_ptr<plugins::Node>> replicas_;
     std::vector<const plugins::Node*> idle_;
+    std::map<const void*, device::Fence> last_work_;  ///< by clip for a per-clip node, and otherwise by instance
 };
 
 }  // namespace unshimmer::graph

@@ -32,7 +32,12 @@ public:
           terminals_{Value::record({{"name", options.name}, {"kind", "video"}}), std::move(options.on_result)},
           registry_(installation.load_plugins(options.plugin_folders)),
           graph_(load(graph, options.settings)),
-          summary_(std::async(std::launch::async, &Run::run, this, options.threads, options.seed)) {
+          summary_(std::async(std::launch::async, &Run::run, this,
+                              graph::RunOptions{.threads = options.threads,
+                                                .seed = options.seed,
+                                                .stop = &stop_,
+                                                .device = options.device,
+                                                .streams = options.streams})) {
         if (!terminals_.frames.wait_for_taker()) summary_.get();
     }
 
@@ -69,11 +74,10 @@ private:
         return graph::check_graph(file.value(), registry_, {settings, installation.graph_folders()}, faults);
     }
 
-    Value run(int threads, std::uint64_t seed) {
+    Value run(graph::RunOptions options) {
         const auto close = [](graph::Handover* frames) { frames->close(); };
         const std::unique_ptr<graph::Handover, decltype(close)> closer(&terminals_.frames, close);
         std::string errors;
-        graph::RunOptions options{.threads = threads, .seed = seed, .stop = &stop_};
         options.on_diagnostic = [&](const graph::Diagnostic& diagnostic) {
             if (diagnostic.severity != graph::Severity::error) return warn_(diagnostic.text());
             errors += (errors.empty() ? "" : "\n") + diagnostic.text();

@@ -41,14 +41,19 @@ void Journal::Pen::note(const std::string& name, const Value& value) {
 Journal::Stopwatch::Stopwatch(Journal& journal, std::string_view node, std::string_view hook, const Page& page,
                               std::optional<std::int64_t> tick)
     : journal_(journal) {
-    if (journal.options_.on_span) span_ = {node, hook, page.clip, tick, Span::Clock::now(), {}};
+    if (journal.wants_spans()) span_ = {node, hook, page.clip, tick, Span::Clock::now(), {}};
 }
 
 Journal::Stopwatch::~Stopwatch() {
     if (!span_) return;
     span_->end = Span::Clock::now();
-    const std::scoped_lock lock(journal_.mutex_);
-    journal_.options_.on_span(*span_);
+    journal_.show(*span_);
+}
+
+void Journal::show(const Span& span) {
+    if (!wants_spans()) return;
+    const std::scoped_lock lock(mutex_);
+    options_.on_span(span);
 }
 
 void Journal::show(const Progress& progress) {

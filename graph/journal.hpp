@@ -27,6 +27,9 @@ public:
         void note(const std::string& name, const Value& value) override;
         void expect(std::int64_t ticks) override { page_.expected_ticks = ticks; }
         bool cancelled() const override { return journal_.stop_requested(); }
+        void trace(const std::string& row, Span::Clock::time_point start, Span::Clock::time_point end) override {
+            journal_.show(Span{node_, "queued", page_.clip, tick_, start, end, row});
+        }
 
     private:
         Journal& journal_;
@@ -53,7 +56,10 @@ public:
 
     bool stop_requested() const { return options_.stop != nullptr && *options_.stop; }
 
+    bool wants_spans() const { return options_.on_span != nullptr; }
+
     void show(const Progress& progress);
+    void show(const Span& span);
 
 private:
     const RunOptions& options_;

@@ -45,13 +45,14 @@ private:
 
 class ThreadPool : public Pool {
 public:
-    explicit ThreadPool(int threads) {
-        for (int i = 0; i < threads; ++i) threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
-    }
+    explicit ThreadPool(int threads) : limit_(threads) {}
 
     void submit(std::function<void()> task) override {
         const std::scoped_lock lock(mutex_);
         tasks_.push(std::move(task));
+        if (++unfinished_ > threads_.size() && threads_.size() < limit_) {
+            threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+        }
         wake_.notify_one();
     }
 
@@ -64,9 +65,12 @@ private:
             lock.unlock();
             task();
             lock.lock();
+            --unfinished_;
         }
     }
 
+    std::size_t limit_;
+    std::size_t unfinished_ = 0;
     std::mutex mutex_;
     std::condition_variable_any wake_;
     std::queue<std::function<void()>> tasks_;

@@ -15,7 +15,7 @@ public:
 /// TBB's workers, for tasks that compute.
 std::unique_ptr<Pool> make_compute_pool(int threads);
 
-/// Threads of its own, for tasks that wait.
+/// Threads of its own, for tasks that wait. Each starts when it is first needed.
 std::unique_ptr<Pool> make_thread_pool(int threads);
 
 /// How many cores this process may use.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "device/streams.hpp"
 #include "graph/scheduler.hpp"
 
 namespace unshimmer::graph {
@@ -17,6 +18,15 @@ auto setting_up(const GraphNode& node, const auto& step) {
     }
 }
 
+/// Null in a run on the host.
+std::unique_ptr<device::Streams> open_streams(const RunOptions& options) try {
+    if (options.streams < 1) throw std::invalid_argument("a run needs at least one stream");
+    if (options.device == US_HOST) return nullptr;
+    return std::make_unique<device::Streams>(options.open_device(options.device), options.streams);
+} catch (const std::exception& error) {
+    throw SetupError(error.what());
+}
+
 }  // namespace
 
 RunResult run(const Graph& graph, const RunOptions& options) {
@@ -24,12 +34,13 @@ RunResult run(const Graph& graph, const RunOptions& options) {
     RunResult result;
     Journal journal(options);
     Journal::Page page{result};
+    const auto streams = open_streams(options);
 
     // The source lists its clips first, so that a wrong path is refused before any model is loaded.
     std::deque<Actor> actors;
     Value clips;
     for (const GraphNode& node : graph.nodes) {
-        setting_up(node, [&] { actors.emplace_back(node, options.seed, journal, page); });
+        setting_up(node, [&] { actors.emplace_back(node, options, streams.get(), journal, page); });
         if (node.type->is_source()) clips = setting_up(node, [&] { return actors.back().clips(); });
     }
     for (const Value& clip : clips.items()) result.clips.emplace_back().clip = clip;
@@ -43,6 +54,11 @@ RunResult run(const Graph& graph, const RunOptions& options) {
     }
 
     schedule(actors, result.clips, journal, options);
+    try {
+        if (streams) streams->drain();
+    } catch (const std::exception& error) {
+        Journal::Pen(journal, page, graph.nodes.back().name).report(Severity::error, error.what());
+    }
 
     result.stopped = std::ranges::count(result.clips, Ending::stopped, &ClipResult::ending) > 0;
     for (Actor& actor : actors) {

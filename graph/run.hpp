@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 
+#include "device/cuda.hpp"
 #include "graph/graph.hpp"
 #include "plugins/call.hpp"
 
@@ -29,7 +30,7 @@ struct Progress {
     std::optional<double> fraction;  ///< unknown while a lone clip has no expected length
 };
 
-/// One call to a node.
+/// One call to a node, or the work that a call queued elsewhere.
 struct Span {
     using Clock = std::chrono::steady_clock;
 
@@ -37,13 +38,18 @@ struct Span {
     Value clip;
     std::optional<std::int64_t> tick;
     Clock::time_point start, end;
+    std::string_view row;  ///< where queued work ran, such as "stream 2"; empty for a call
 };
 
 struct RunOptions {
     int threads = 0;  ///< 0 is one for each core that the process may use
-    int budget = 0;   ///< ticks in flight besides those that windows need; 0 is one for each thread, and two more
+    int budget = 0;   ///< ticks in flight besides those that windows need; 0 suits the threads and streams
     std::uint64_t seed = 0;
     const std::atomic<bool>* stop = nullptr;  ///< may be set from any thread, or from a signal handler
+
+    int device = US_HOST;  ///< or the number of a CUDA device
+    int streams = 4;       ///< on that device
+    std::function<std::shared_ptr<device::Device>(int index)> open_device = device::open_gpu;
 
     /// Runs on a thread each time that it takes up the run's work, for a library's per-thread settings.
     std::function<void()> prepare_thread;
@@ -51,7 +57,7 @@ struct RunOptions {
     /// These are called one at a time, from any thread, and must not throw.
     std::function<void(const Diagnostic&)> on_diagnostic;
     std::function<void(const Progress&)> on_progress;
-    std::function<void(const Span&)> on_span;  ///< on the thread that made the call
+    std::function<void(const Span&)> on_span;  ///< a call's span comes on the thread that made the call
 };
 
 struct Note {

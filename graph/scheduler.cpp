@@ -7,12 +7,13 @@
 #include <list>
 
 #include "graph/inbox.hpp"
-#include "graph/lane.hpp"
+#include "graph/lanes.hpp"
 
 namespace unshimmer::graph {
 namespace {
 
 constexpr std::size_t source = 0;
+constexpr int ticks_for_each_stream = 4;
 constexpr std::chrono::milliseconds progress_period{100};
 
 /// One node's part in one clip.
@@ -59,10 +60,13 @@ struct Task {
 class Scheduler {
 public:
     Scheduler(std::deque<Actor>& actors, std::span<ClipResult> results, Journal& journal, const RunOptions& options)
-        : actors_(actors), results_(results), journal_(journal), readers_(actors.size()) {
-        const int threads = options.threads > 0 ? options.threads : available_cores();
-        clip_budget_ = options.budget > 0 ? options.budget : threads + 2;
-        lanes_.emplace_back(mutex_, threads, make_compute_pool(threads), options.prepare_thread);
+        : actors_(actors),
+          results_(results),
+          journal_(journal),
+          readers_(actors.size()),
+          lanes_(actors, mutex_, options) {
+        const int for_streams = options.device == US_HOST ? 0 : ticks_for_each_stream * options.streams;
+        clip_budget_ = options.budget > 0 ? options.budget : lanes_.threads() + 2 + for_streams;
 
         std::vector<std::size_t> lookahead(actors.size());  // the most that windows add up to on a path to each node
         for (std::size_t node = 0; node < actors.size(); ++node) {
@@ -73,11 +77,6 @@ public:
                 lookahead[node] = std::max(lookahead[node], lookahead[inputs[port]->node]);
             }
             lookahead[node] += actors[node].window().future;
-            if (actors[node].type().blocking) {
-                const int own = node == source || is_serial(node) ? 1 : threads;
-                lanes_.emplace_back(mutex_, own, make_thread_pool(own), options.prepare_thread);
-            }
-            lane_of_.push_back(actors[node].type().blocking ? &lanes_.back() : &lanes_.front());
             has_serial_ = has_serial_ || (node != source && is_serial(node));
         }
         tick_budget_ = clip_budget_ + std::ranges::max(lookahead);
@@ -126,7 +125,7 @@ private:
 
     void push(Clip& clip, std::size_t node, std::int64_t tick, Lane::Job job) {
         ++clip.jobs;
-        lane_of_[node]->push({clip.index, tick}, [this, &clip, job = std::move(job)](Lane::Lock& lock) {
+        lanes_.of(node).push({clip.index, tick}, [this, &clip, job = std::move(job)](Lane::Lock& lock) {
             job(lock);
             --clip.jobs;
             close_if_done(clip);
@@ -266,7 +265,7 @@ private:
 
     void close_from(Clip& clip, std::size_t node) {
         while (node < actors_.size() && !actors_[node].type().is_ordered()) ++node;
-        lane_of_[node < actors_.size() ? node : source]->push({clip.index, 0}, [this, &clip, node](Lane::Lock& lock) {
+        lanes_.of(node < actors_.size() ? node : source).push({clip.index, 0}, [this, &clip, node](Lane::Lock& lock) {
             if (node == actors_.size()) return retire(clip);
             open(clip, node, lock);
             close(clip, node, lock);
@@ -318,8 +317,7 @@ private:
     std::int64_t ticks_done_ = 0;
     bool reading_ = false;
 
-    std::vector<Lane*> lane_of_;
-    std::deque<Lane> lanes_;  // last, so that their threads end first
+    Lanes lanes_;  // last, so that their threads end first
 };
 
 }  // namespace

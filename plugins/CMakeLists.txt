@@ -8,5 +8,5 @@ set_target_properties(unshimmer_sdk PROPERTIES EXPORT_NAME sdk)
 # The host's side of the boundary.
 unshimmer_add_library(plugins
     SOURCES harness.cpp host.cpp node.cpp node_type.cpp params.cpp registry.cpp values.cpp
-    LIBRARIES unshimmer::sdk Boost::headers ${CMAKE_DL_LIBS})
+    LIBRARIES unshimmer::sdk unshimmer::device Boost::headers ${CMAKE_DL_LIBS})
 target_compile_definitions(unshimmer_plugins PRIVATE BOOST_DLL_USE_STD_FS)

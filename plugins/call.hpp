@@ -1,9 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <span>
 #include <unshimmer/plugin.hpp>
 
 namespace unshimmer::plugins {
+
+using Clock = std::chrono::steady_clock;
 
 enum class Severity { warning = US_WARNING, damage = US_DAMAGE, error = US_ERROR };
 
@@ -16,6 +19,14 @@ public:
     virtual void note(const std::string& name, const Value& value) = 0;
     virtual void expect(std::int64_t ticks) = 0;
     virtual bool cancelled() const = 0;
+    virtual void trace(const std::string& row, Clock::time_point start, Clock::time_point end) = 0;
+};
+
+/// What a node asks of the engine as it is created.
+struct Wishes {
+    Window window;
+    bool stream = false;
+    std::optional<int> threads;  ///< of its own; 0 is one for each stream
 };
 
 }  // namespace unshimmer::plugins
@@ -26,7 +37,8 @@ struct us_call {
 
     /// `clip` must outlive this.
     us_call(unshimmer::plugins::Listener& hearer, const Value& clip, std::uint64_t seed)
-        : listener(&hearer), info{sizeof(us_call_info), US_COMPLETE, clip.handle(), 0, -1, 0, 0, seed} {}
+        : listener(&hearer),
+          info{sizeof(us_call_info), US_COMPLETE, clip.handle(), 0, -1, 0, 0, seed, US_HOST, 1, nullptr} {}
 
     unshimmer::plugins::Listener* listener;
     us_call_info info;
@@ -36,6 +48,6 @@ struct us_call {
     std::span<Value> outputs;
 
     Value result;
-    unshimmer::Window window;
+    unshimmer::plugins::Wishes wishes;
     std::string error;
 };

@@ -45,7 +45,7 @@ us_host make_table() {
         if (port < call->outputs.size()) call->outputs[port] = Value::borrow(value);
     };
     table.set_result = [](us_call* call, us_value* value) { call->result = Value::borrow(value); };
-    table.set_window = [](us_call* call, int32_t past, int32_t future) { call->window = {past, future}; };
+    table.set_window = [](us_call* call, int32_t past, int32_t future) { call->wishes.window = {past, future}; };
     table.report = report;
     table.count = [](us_call* call, const char* name, int64_t amount) {
         tell(call, [&](plugins::Listener& listener) { listener.count(name, amount); });
@@ -57,6 +57,12 @@ us_host make_table() {
         tell(call, [&](plugins::Listener& listener) { listener.expect(ticks); });
     };
     table.cancelled = [](us_call* call) -> int32_t { return call->listener->cancelled(); };
+    table.use_stream = [](us_call* call) { call->wishes.stream = call->info.device != US_HOST; };
+    table.block = [](us_call* call, int32_t threads) { call->wishes.threads = threads; };
+    table.trace = [](us_call* call, const char* row, int64_t start_ns, int64_t end_ns) {
+        const auto at = [](int64_t ns) { return plugins::Clock::time_point(std::chrono::nanoseconds(ns)); };
+        tell(call, [&](plugins::Listener& listener) { listener.trace(row, at(start_ns), at(end_ns)); });
+    };
     return table;
 }
 

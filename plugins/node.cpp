@@ -27,8 +27,9 @@ Node::Node(const NodeType& type, std::span<const Value> params, us_call call)
     void* made = nullptr;
     checked(hooks_.create(&made, &call), call);
     instance_.reset(made);
-    window_ = call.window;
-    if (std::min(window_.past, window_.future) < 0 || std::max(window_.past, window_.future) > max_window) {
+    wishes_ = call.wishes;
+    if (wishes_.threads.value_or(0) < 0) throw std::runtime_error("it asked for fewer than no threads");
+    if (const auto [past, future] = window(); std::min(past, future) < 0 || std::max(past, future) > max_window) {
         throw std::runtime_error(fmt::format("its window must reach 0 to {} ticks on each side", max_window));
     }
 }

@@ -14,7 +14,8 @@ public:
     /// `params` have been checked, and are in the order of their declaration.
     Node(const NodeType& type, std::span<const Value> params, us_call call);
 
-    Window window() const { return window_; }
+    const Wishes& wishes() const { return wishes_; }
+    Window window() const { return wishes_.window; }
 
     std::vector<Value> clips(us_call call) const;
 
@@ -40,7 +41,7 @@ private:
     std::string speaker_;
     std::span<const Value> params_;
     std::unique_ptr<void, us_free> instance_;
-    Window window_;
+    Wishes wishes_;
 };
 
 /// Whether a node is skipped on a tick with these inputs, one for each port.

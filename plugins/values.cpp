@@ -6,19 +6,19 @@
 #include <unshimmer/value.hpp>
 #include <variant>
 
+#include "device/streams.hpp"
+#include "device/tensor.hpp"
+
 namespace {
 
 using unshimmer::Field;
 using unshimmer::Value;
 
+using unshimmer::device::Tensor;
+
 using Owner = std::unique_ptr<void, us_free>;
 using List = std::vector<Value>;
 using Record = std::vector<Field>;
-
-struct Tensor {
-    us_tensor view;
-    Owner owner;
-};
 
 struct Opaque {
     std::string type;
@@ -51,16 +51,26 @@ Owner own(void* object, us_free free_object) {
     return {object, free_object ? free_object : [](void*) {}};
 }
 
-bool is_valid(const us_tensor& tensor) {
-    return tensor.size >= sizeof tensor && tensor.device == US_HOST && tensor.element >= US_U8 &&
-           tensor.element <= US_F16 && tensor.rank >= 1 && tensor.rank <= US_MAX_RANK && tensor.data != nullptr &&
-           std::all_of(tensor.shape, tensor.shape + tensor.rank, [](int64_t length) { return length > 0; });
+thread_local std::array<char, 512> last_failure{};
+
+/// Runs `body`, and keeps the reason if it throws.
+bool succeeds(const auto& body) noexcept try {
+    body();
+    return true;
+} catch (const std::exception& error) {
+    std::strncpy(last_failure.data(), error.what(), last_failure.size() - 1);
+    return false;
 }
 
 us_value* make_tensor(const us_tensor* tensor, void* owner, us_free free_owner) {
     Owner owned = own(owner, free_owner);
-    if (!is_valid(*tensor)) return nullptr;
     return make([&] { return std::make_unique<Tensor>(*tensor, std::move(owned)); });
+}
+
+us_value* make_blank_tensor(us_call* /*call*/, const us_tensor* layout, void** data) {
+    us_value* made = nullptr;
+    succeeds([&] { made = new us_value{std::make_unique<Tensor>(*layout, device::Lease::current(), *data)}; });
+    return made;
 }
 
 us_value* make_list(us_value* const* items, uint64_t length) {
@@ -132,13 +142,31 @@ void* opaque(us_value* value, const char* type) {
     return held && held->type == type ? held->object.get() : nullptr;
 }
 
-int32_t map(us_value* value, int32_t device, void* /*stream*/, us_tensor* view) {
-    const auto* tensor = content<std::unique_ptr<Tensor>>(value);
-    if (!tensor || device != (*tensor)->view.device) return US_FAILED;
-    const uint32_t size = view->size;
-    std::memcpy(view, &(*tensor)->view, std::min<std::size_t>(size, sizeof(us_tensor)));
-    view->size = size;
-    return US_OK;
+/// Fills as much of `view` as its size holds, with what `look` sees in a tensor.
+int32_t show(us_value* value, us_tensor* view, const auto& look) {
+    const auto fill = [&] {
+        const auto* tensor = content<std::unique_ptr<Tensor>>(value);
+        if (!tensor) throw std::invalid_argument("the value is no tensor");
+        us_tensor seen = look(**tensor);
+        seen.size = view->size;
+        std::memcpy(view, &seen, std::min<std::size_t>(seen.size, sizeof seen));
+    };
+    return succeeds(fill) ? US_OK : US_FAILED;
+}
+
+int32_t map(us_value* value, int32_t side, void* stream, us_tensor* view) {
+    return show(value, view, [&](Tensor& tensor) {
+        if (side == US_HOST) return tensor.on_host();
+        device::Lease* lease = device::Lease::current();
+        if (!lease || lease->device_index() != side || lease->stream().handle() != stream) {
+            throw std::invalid_argument("a tensor is mapped on a device only with the stream that the call was lent");
+        }
+        return tensor.on_device(*lease);
+    });
+}
+
+int32_t layout(us_value* value, us_tensor* view) {
+    return show(value, view, [](const Tensor& tensor) { return tensor.layout(); });
 }
 
 }  // namespace
@@ -166,6 +194,9 @@ void add_value_functions(us_host& table) {
     table.field = field;
     table.opaque = opaque;
     table.map = map;
+    table.make_blank_tensor = make_blank_tensor;
+    table.layout = layout;
+    table.failure = []() -> const char* { return last_failure.data(); };
 }
 
 }  // namespace unshimmer::plugins

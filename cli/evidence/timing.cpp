@@ -8,13 +8,21 @@
 #include "graph/json.hpp"
 
 namespace unshimmer::cli {
+namespace {
+
+void append(std::string& events, const graph::Json& event) {
+    events += (events.empty() ? "" : ",\n") + graph::json_text(event, -1);
+}
+
+}  // namespace
 
 void Timing::add(const graph::Span& span) {
     using Microseconds = std::chrono::duration<double, std::micro>;
-    Total& total = totals_[std::string(span.node)];
+    const bool is_call = span.row.empty();
+    Total& total = totals_[is_call ? std::string(span.node) : fmt::format("{} (queued)", span.node)];
     (span.hook == "create" ? total.set_up_s : total.work_s) +=
         std::chrono::duration<double>(span.end - span.start).count();
-    if (span.hook == "process") ++total.calls;
+    if (span.hook == "process" || !is_call) ++total.calls;
     if (!keep_each_) return;
 
     const graph::Json event{
@@ -24,9 +32,20 @@ void Timing::add(const graph::Span& span) {
         {"ts", Microseconds(span.start - start_).count()},
         {"dur", Microseconds(span.end - span.start).count()},
         {"pid", 1},
-        {"tid", rows_.try_emplace(std::this_thread::get_id(), rows_.size()).first->second},
+        {"tid", row_of(span)},
         {"args", graph::to_json(Value::record({{"clip", span.clip["name"]}, {"frame", span.tick}}))}};
-    events_ += (events_.empty() ? "" : ",\n") + graph::json_text(event, -1);
+    append(events_, event);
+}
+
+std::size_t Timing::row_of(const graph::Span& span) {
+    if (span.row.empty()) return rows_.try_emplace(std::this_thread::get_id(), rows_.size()).first->second;
+    const auto [row, is_new] = rows_.try_emplace(std::string(span.row), rows_.size());
+    if (is_new) {
+        append(
+            events_,
+            {{"name", "thread_name"}, {"ph", "M"}, {"pid", 1}, {"tid", row->second}, {"args", {{"name", span.row}}}});
+    }
+    return row->second;
 }
 
 std::string Timing::table() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <thread>
+#include <variant>
 
 #include "graph/run.hpp"
 
@@ -17,7 +18,7 @@ public:
     /// A line for each node, the slowest first.
     std::string table() const;
 
-    /// In Chrome's trace event format, with a row for each thread.
+    /// In Chrome's trace event format, with a row for each thread and each stream.
     std::string trace() const;
 
 private:
@@ -27,10 +28,12 @@ private:
         std::int64_t calls = 0;
     };
 
+    std::size_t row_of(const graph::Span& span);
+
     bool keep_each_;
     graph::Span::Clock::time_point start_ = graph::Span::Clock::now();
     std::map<std::string, Total> totals_;
-    std::map<std::thread::id, std::size_t> rows_;
+    std::map<std::variant<std::thread::id, std::string>, std::size_t> rows_;
     std::string events_;
 };
 

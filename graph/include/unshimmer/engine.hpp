@@ -27,6 +27,9 @@ struct EngineOptions {
 
     /// Gets each warning, one at a time and from any thread, and must not throw. The default prints to standard error.
     std::function<void(const std::string& message)> on_warning;
+
+    int device = US_HOST;  ///< or the number of a CUDA device
+    int streams = 4;       ///< on that device
 };
 
 /// One run of a graph over one clip, whose frames the caller supplies. The graph has the input `frame` and any outputs.

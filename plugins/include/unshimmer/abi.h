@@ -49,6 +49,9 @@ typedef struct us_call_info {
     int64_t item;         /* which item of the mapped list this call is for, or -1 */
     int32_t past, future; /* how many ticks of the window the clip has on each side */
     uint64_t seed;        /* from the run's seed, the node's name and the clip's name */
+    int32_t device;       /* the run's: US_HOST, or a CUDA device */
+    int32_t streams;      /* how many streams the run has on it */
+    void* stream;         /* the cudaStream_t that is lent to this call, or NULL; see `use_stream` */
 } us_call_info;
 
 typedef void (*us_free)(void* owner);
@@ -82,7 +85,9 @@ typedef struct us_host {
     us_value* (*field)(us_value* record, const char* key);
     void* (*opaque)(us_value* value, const char* type);
     /* Fills `view`, whose size the caller sets, with the tensor as it lies on `device`, for work queued on `stream`
-     * (NULL on the host). The view lasts as long as the value. Returns US_OK or US_FAILED. */
+     * (NULL on the host, and otherwise the call's). The tensor is copied there if this is the first time. On the host
+     * the view lasts as long as the value; on a device it is good for the work that this call queues. Returns US_OK or
+     * US_FAILED. */
     int32_t (*map)(us_value* tensor, int32_t device, void* stream, us_tensor* view);
 
     /* Parameters and ports are numbered in the order of their declaration. */
@@ -98,6 +103,23 @@ typedef struct us_host {
     void (*note)(us_call* call, const char* name, us_value* value);
     void (*expect)(us_call* call, int64_t ticks); /* a source's guess at its clip's length */
     int32_t (*cancelled)(us_call* call);
+
+    /* Release 0.1 ends here, and so does its us_call_info before `device`: see `size` before using what follows. */
+
+    /* In `create`. If the run is on a device, each `open` and `process` is lent a stream, on which it queues its work
+     * before it returns. That work follows the work of earlier calls with the same state or unshared instance. */
+    void (*use_stream)(us_call* call);
+    /* In `create`: as `blocking`, for this run and with up to this many threads; 0 is one for each stream. */
+    void (*block)(us_call* call, int32_t threads);
+    /* A tensor with the element, rank and shape of `layout`, for the caller to fill through `*data`. It is on the
+     * device if the call has a stream, and else on the host. It may be released while queued work still uses it. */
+    us_value* (*make_blank_tensor)(us_call* call, const us_tensor* layout, void** data);
+    /* As `map`, but it moves nothing: `device` is where the tensor was made, and `data` is NULL. */
+    int32_t (*layout)(us_value* tensor, us_tensor* view);
+    /* Why this thread's last `map` or `make_blank_tensor` failed. */
+    const char* (*failure)(void);
+    /* Shows work that the node had done elsewhere on a row of the run's trace. Times are CLOCK_MONOTONIC's. */
+    void (*trace)(us_call* call, const char* row, int64_t start_ns, int64_t end_ns);
 } us_host;
 
 typedef struct us_param {

@@ -15,6 +15,12 @@ constexpr std::uint64_t mix_seed(std::uint64_t seed, std::uint64_t key) {
     return z ^ (z >> 31U);
 }
 
+/// A new tensor, and where to write its elements.
+struct BlankTensor {
+    Value value;
+    void* data;
+};
+
 /// A node's view of the engine. It lasts for one call: never keep it in a node or its state.
 class Call {
 public:
@@ -66,6 +72,46 @@ public:
 
     /// Whether the run is stopping. Long work should ask, and return early.
     bool cancelled() const { return host().cancelled(call_) != 0; }
+
+    /// The run's device: US_HOST, or the number of a CUDA device.
+    int device() const { return info_.device; }
+    bool on_device() const { return info_.device != US_HOST; }
+    int streams() const { return info_.streams; }
+
+    /// In `setup`: if the run is on a device, each `open` and `process` is lent a stream.
+    void use_stream() { host().use_stream(call_); }
+
+    /// In `setup`: in this run the node waits, so it gets up to this many threads of its own; 0 is one for each stream.
+    void block(int threads = 0) { host().block(call_, threads); }
+
+    /// The cudaStream_t that is lent to this call, or null. Queue the work on it, and return without waiting.
+    void* stream() const { return info_.stream; }
+
+    /// A tensor on this call's side: on the device, for work on its stream, if it has one; and else on the host.
+    us_tensor map(const Value& tensor) const { return tensor.map(stream() ? device() : US_HOST, stream()); }
+
+    /// A tensor on this call's side, for it to fill. It may be dropped while queued work uses it, as scratch space is.
+    BlankTensor make_tensor(const us_tensor& layout) {
+        void* data = nullptr;
+        us_value* made = host().make_blank_tensor(call_, &layout, &data);
+        if (!made) throw std::runtime_error(host().failure());
+        return {Value::adopt(made), data};
+    }
+
+    /// As in `make_tensor(US_F32, {height, width, 3})`.
+    BlankTensor make_tensor(int element, std::initializer_list<std::int64_t> shape) {
+        us_tensor layout{sizeof layout, element, US_HOST, static_cast<int>(shape.size()), {}, nullptr};
+        for (int axis = 0; axis < layout.rank && axis < US_MAX_RANK; ++axis) layout.shape[axis] = shape.begin()[axis];
+        return make_tensor(layout);
+    }
+
+    /// Shows work that the node had done elsewhere on a row of the run's trace. The times are
+    /// std::chrono::steady_clock's.
+    template <class TimePoint>
+    void trace(const std::string& row, TimePoint start, TimePoint end) {
+        static_assert(TimePoint::clock::is_steady && TimePoint::period::den == 1'000'000'000);
+        host().trace(call_, row.c_str(), start.time_since_epoch().count(), end.time_since_epoch().count());
+    }
 
 private:
     us_call* call_;

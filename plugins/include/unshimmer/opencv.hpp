@@ -53,12 +53,7 @@ struct Converter<cv::Mat> {
     }
 
     static cv::Mat from_value(const Value& value) {
-        value.expect(Kind::tensor);
-        us_tensor tensor{};
-        tensor.size = sizeof tensor;
-        if (host().map(value.handle(), US_HOST, nullptr, &tensor) != US_OK) {
-            throw std::invalid_argument("the tensor cannot be read on the host");
-        }
+        const us_tensor tensor = value.map();
         std::vector<int> sizes(tensor.shape, tensor.shape + tensor.rank);
         int channels = 1;
         if (sizes.size() > 2 && sizes.back() <= CV_CN_MAX) {

@@ -17,6 +17,8 @@
 // A source has `std::vector<Value> clips(Call&)`, which gives a record with a `name` for each, and `open`; in place of
 // `process` it has `bool next(State&, Call&)`, which is false at the clip's end.
 //
+// A node that works on a GPU calls Call::use_stream or Call::block in `setup`.
+//
 // A node reports an error by throwing. From `setup`, `clips` or `plan` that refuses the run; later it fails the clip.
 
 #include <exception>

@@ -138,6 +138,21 @@ public:
         return get<Mat>(key);
     }
 
+    /// A tensor's element and shape, with no data. It stays where it is.
+    us_tensor layout() const {
+        expect(Kind::tensor);
+        us_tensor view{sizeof view, 0, 0, 0, {}, nullptr};
+        host().layout(handle_, &view);
+        return view;
+    }
+
+    /// A tensor on the host, for as long as this value lasts. For a device node, see Call::map.
+    us_tensor map(int device = US_HOST, void* stream = nullptr) const {
+        us_tensor view = layout();
+        if (host().map(handle_, device, stream, &view) != US_OK) throw std::runtime_error(host().failure());
+        return view;
+    }
+
     /// A copy of this record with those fields set. Setting one to nothing removes it.
     Value with(std::span<const Field> fields) const;
     Value with(std::initializer_list<Field> fields) const;
