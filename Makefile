@@ -8,10 +8,14 @@ CMAKE := "$(BIN)/cmake"
 CTEST := "$(BIN)/ctest"
 ENVIRONMENT := .env/.complete
 
-# $(call build,PRESET,TARGETS)
-build = $(CMAKE) --preset $(1) --log-level=warning && $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
+# For `make cuda`: where its OpenCV goes, and the GPUs to compile for.
+OPENCV ?= $(CURDIR)/.opencv
+CUDA_ARCHITECTURES ?= 80-real;90
 
-.PHONY: all install demo test tsan asan benchmarks lint format reference clean
+# $(call build,PRESET,TARGETS[,SETTINGS])
+build = $(CMAKE) --preset $(1) $(3) --log-level=warning && $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
+
+.PHONY: all cuda gpu-checks gpu-bundle install demo test tsan asan benchmarks lint format reference clean
 .NOTPARALLEL:
 
 all: $(ENVIRONMENT)
@@ -34,6 +38,19 @@ tsan asan: $(ENVIRONMENT)
 
 benchmarks: $(ENVIRONMENT)
 	$(call build,release,benchmarks)
+
+cuda_settings = -DOpenCV_DIR="$(OPENCV)/lib/cmake/opencv4" -DCMAKE_CUDA_ARCHITECTURES="$(CUDA_ARCHITECTURES)"
+
+cuda: $(OPENCV)/.complete
+	$(call build,cuda,product,$(cuda_settings))
+
+gpu-checks: $(OPENCV)/.complete
+	$(call build,cuda,gpu_checks,$(cuda_settings))
+	tests/gpu/checks.sh build/cuda
+
+gpu-bundle: $(OPENCV)/.complete
+	$(call build,cuda,gpu_checks,$(cuda_settings))
+	PATH="$(BIN):$$PATH" tests/gpu/pack.sh build/cuda build/gpu-checks.tar.xz
 
 sources = git ls-files -z --cached --others --exclude-standard $(1) | xargs -0
 
@@ -62,6 +79,12 @@ $(ENVIRONMENT): environment.yml
 	@test -n "$(CONDA)" || { \
 	    echo "This needs micromamba, mamba or conda on the PATH. To install micromamba, see"; \
 	    echo "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"; exit 1; } >&2
-	rm -rf .env build/release build/tsan build/asan
+	rm -rf .env build/release build/cuda build/tsan build/asan
 	"$(CONDA)" env create --yes --prefix "$(CURDIR)/.env" --file environment.yml
+	touch $@
+
+$(OPENCV)/.complete: packaging/opencv/CMakeLists.txt $(ENVIRONMENT)
+	PATH="$(BIN):$$PATH" $(CMAKE) -S packaging/opencv -B "$(OPENCV)/build" -G Ninja -DCMAKE_PREFIX_PATH="$(realpath .env)" \
+	    -DCMAKE_INSTALL_PREFIX="$(OPENCV)" -DCUDA_ARCHITECTURES="$(CUDA_ARCHITECTURES)"
+	PATH="$(BIN):$$PATH" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(CMAKE) --build "$(OPENCV)/build"
 	touch $@

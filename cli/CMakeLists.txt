@@ -12,7 +12,7 @@ target_link_libraries(unshimmer PRIVATE unshimmer::files unshimmer::sha256)
 
 target_sources(unshimmer PRIVATE check.cpp nodes.cpp replay.cpp restore.cpp run.cpp)
 target_sources(unshimmer PRIVATE degrade.cpp)
-target_sources(unshimmer PRIVATE model.cpp)
+target_sources(unshimmer PRIVATE devices.cpp model.cpp)
 target_link_libraries(unshimmer PRIVATE unshimmer::fetch unshimmer::recognise)
 target_sources(unshimmer PRIVATE evaluate_pictures.cpp)
 target_sources(unshimmer PRIVATE enrol.cpp evaluate.cpp identify.cpp merge.cpp recognition.cpp verify.cpp)

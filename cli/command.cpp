@@ -106,9 +106,11 @@ std::optional<long> Arguments::integer(const std::string& name, long min, long m
 std::vector<Option> options_of(const Command& command) {
     std::vector<Option> options = command.options;
     if (command.runs_graph) {
-        if (std::ranges::count(options, option::overwrite.name, &Option::name) == 0)
-            options.push_back(option::overwrite);
-        options.insert(options.end(), option::of_session.begin(), option::of_session.end());
+        const auto add = [&](const Option& shared) {
+            if (std::ranges::count(options, shared.name, &Option::name) == 0) options.push_back(shared);
+        };
+        add(option::overwrite);
+        std::ranges::for_each(option::of_session, add);
     }
     options.push_back(option::help);
     return options;

@@ -18,6 +18,7 @@ Command check_command();
 Command nodes_command();
 Command replay_command();
 Command model_command();
+Command devices_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
@@ -27,6 +28,7 @@ inline std::vector<Command> all_commands() {
         enrol_command(),   verify_command(),  identify_command(), evaluate_command(), merge_command(),
 
         run_command(),     check_command(),   nodes_command(),    replay_command(),   model_command(),
+        devices_command(),
     };
 }
 

@@ -31,22 +31,23 @@ inline const Option export_to{"export", "DIR",
 inline const Option model{"model", "FILE", "the restorer's weights, or an ONNX file"};
 inline const Option detector{"detector", "FILE", "the detector's weights, or a YuNet-style ONNX file"};
 inline const Option recogniser{"recogniser", "FILE", "an ONNX face recogniser (default: dlib's ResNet)"};
-inline const Option precision{"precision", "NAME", "auto, fp32 or bf16 (default: bf16 where the processor has it)"};
+inline const Option precision{"precision", "NAME", "auto, fp32 or bf16 (default: bf16 where the processor has it, fp16 on a GPU)"};
 
 inline const Option graph{"graph", "FILE", "a graph to run in place of the command's own", Option::own};
 inline const Option set{"set", "NAME=VALUE", "set a graph's parameter, or NODE.PARAMETER", Option::repeated};
 inline const Option plugins{"plugins", "DIR", "look for plugins here first", Option::repeated};
 inline const Option threads{"threads", "N", "how many threads compute (default: one for each core)", Option::own};
-inline constexpr long max_threads = 256;
+inline constexpr long max_threads = 256, max_streams = 32;
 inline const Option json{"json", "", "print the result as one JSON object", Option::own};
 inline const Option help{"help,h", "", "show this help", Option::own};
 
-/// Those of every command that runs a graph.
+/// Those of every command that runs a graph, but for any that it declares itself.
 inline const std::vector<Option> of_session{
     json,
     threads,
     {"seed", "N", "the seed of every random number (default 0)", Option::own},
-    {"device", "NAME", "where networks run: cpu", Option::own},
+    {"device", "NAME", "cpu (the default), cuda or cuda:N; see `unshimmer devices`", Option::own},
+    {"streams", "N", "how many streams a GPU works on at once (default 4)", Option::own},
     set,
     plugins,
     {"report", "FILE.json", "record all that is needed to check and replay the run; implies fp32", Option::own},

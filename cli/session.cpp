@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <csignal>
+#include <cstring>
 #include <opencv2/core/base.hpp>
 
 #include "cli/console.hpp"
@@ -40,12 +42,28 @@ std::string status_of(const graph::Progress& progress, double seconds) {
                        static_cast<double>(progress.ticks_done) / seconds);
 }
 
-graph::RunOptions run_options(const Arguments& arguments) {
-    if (const auto device = arguments.text("device"); device && device != "cpu") {
-        throw UsageError(fmt::format("--device {}: this release runs only on the processor, `cpu`", *device));
+/// The engine's device. A command that makes --device a setting of its graph leaves the engine on the host.
+int device_of(const Arguments& arguments) {
+    const std::string name = arguments.text("device").value_or("cpu");
+    const Option& declared = *std::ranges::find(arguments.declared(), "device", &Option::name);
+    if (name == "cpu" || declared.use == Option::setting) return US_HOST;
+
+    const std::string full = name == "cuda" ? "cuda:0" : name;
+    int index = -1;
+    if (full.starts_with("cuda:")) std::from_chars(&full[std::strlen("cuda:")], std::to_address(full.end()), index);
+    if (index < 0 || full != fmt::format("cuda:{}", index)) {
+        throw UsageError(fmt::format("--device {}: expected cpu, cuda or cuda:N", name));
     }
-    return {.threads = static_cast<int>(arguments.integer("threads", 1, option::max_threads).value_or(0)),
-            .seed = static_cast<std::uint64_t>(arguments.integer("seed", 0, (1L << 53) - 1).value_or(0))};
+    return device::require_gpu(index).index;
+}
+
+graph::RunOptions run_options(const Arguments& arguments) {
+    graph::RunOptions options;
+    options.threads = static_cast<int>(arguments.integer("threads", 1, option::max_threads).value_or(0));
+    options.streams = static_cast<int>(arguments.integer("streams", 1, option::max_streams).value_or(options.streams));
+    options.seed = static_cast<std::uint64_t>(arguments.integer("seed", 0, (1L << 53) - 1).value_or(0));
+    options.device = device_of(arguments);
+    return options;
 }
 
 }  // namespace

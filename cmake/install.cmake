@@ -2,12 +2,15 @@
 
 include(CMakePackageConfigHelpers)
 
-set(UNSHIMMER_DEPENDENCY_PREFIX ${OpenCV_INSTALL_PATH} CACHE PATH
+set(UNSHIMMER_DEPENDENCY_PREFIX ${UNSHIMMER_ENVIRONMENT} CACHE PATH
     "Where the installed tree finds OpenCV, FFmpeg and the rest; empty if they are installed in the same prefix")
 
 # Once installed, these targets look in the tree's own `lib`, which is `to_lib` away, and then in the dependencies'.
 function(unshimmer_set_rpath to_lib)
     set(folders $ORIGIN/${to_lib})
+    if(NOT OpenCV_INSTALL_PATH STREQUAL UNSHIMMER_ENVIRONMENT)
+        list(APPEND folders ${OpenCV_INSTALL_PATH}/lib)  # that of `make cuda`, ahead of the environment's namesake
+    endif()
     if(UNSHIMMER_DEPENDENCY_PREFIX)
         list(APPEND folders ${UNSHIMMER_DEPENDENCY_PREFIX}/lib)
     endif()

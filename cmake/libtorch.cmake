@@ -7,7 +7,7 @@ if(UNSHIMMER_LIBTORCH STREQUAL "none")
     return()
 endif()
 
-set(root ${OpenCV_INSTALL_PATH})
+set(root ${UNSHIMMER_ENVIRONMENT})
 if(UNSHIMMER_LIBTORCH)
     set(root ${UNSHIMMER_LIBTORCH})
 endif()

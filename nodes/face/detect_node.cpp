@@ -33,8 +33,9 @@ struct Detect {
     void setup(Call& call) {
         region = parse_rectangle("roi", roi);
         if (aligned) return;
-        detector.emplace(load_scan(model, network::backend_for(*precision)));
-        network::note_model(call, model, network::backend_for(*precision));
+        const network::Backend backend = network::backend_for(call, *precision);
+        detector.emplace(load_scan(model, backend));
+        network::note_model(call, model, backend);
     }
 
     void process(Call& call) const {
@@ -44,6 +45,7 @@ struct Detect {
         if (call.tick() % every != 0 && !is_quick_to_search(image.size())) return;
 
         const double pixel_aspect = pixel_aspect_of(call.get(frame));
+        const auto tracing = network::trace_passes(call);
         std::vector<Detection> found = detector->find_in(image, searched, pixel_aspect);
         std::erase_if(found, [&](const Detection& face) { return face.score < min_score; });
         call.set(faces, records_of(found, pixel_aspect));

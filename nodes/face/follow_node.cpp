@@ -31,8 +31,9 @@ struct Follow {
 
     void setup(Call& call) {
         region = parse_rectangle("roi", roi);
-        detector.emplace(load_scan(model, network::backend_for(*precision)));
-        network::note_model(call, model, network::backend_for(*precision));
+        const network::Backend backend = network::backend_for(call, *precision);
+        detector.emplace(load_scan(model, backend));
+        network::note_model(call, model, backend);
     }
 
     Window window() const { return {every - 1, every - 1}; }
@@ -53,6 +54,7 @@ struct Follow {
             if (face.score >= least_score && std::ranges::none_of(boxes, is_it)) boxes.push_back(face.box);
         }
         const double pixel_aspect = pixel_aspect_of(call.get(frame));
+        const auto tracing = network::trace_passes(call);
         const std::vector<Detection> near = detector->find_near(call.get(frame).image(), boxes, pixel_aspect);
         call.set(faces, records_of(region ? centred_in(*region, near) : near, pixel_aspect));
     }

@@ -53,15 +53,17 @@ struct Measure {
     std::optional<Meter> meter;
 
     void setup(Call& call) {
+        const network::Backend backend = network::backend_for(call, *precision);
         meter.emplace(MeterOptions{metrics, *niqe_luma == "grey" ? Luma::grey : Luma::ycbcr, fid_model, fid_mean,
-                                   fid_scale, network::backend_for(*precision)});
+                                   fid_scale, backend});
         for (const std::string& message : meter->left_out()) call.warn(message);
         for (const std::string& model : meter->models())
-            network::note_model(call, model, network::backend_for(*precision));
+            network::note_model(call, model, backend);
     }
 
     void process(Call& call) const {
         const cv::Mat picture = call.get(frame).image();
+        const auto tracing = network::trace_passes(call);
         Measurement found = (*meter)(picture, call.get(reference).get_or("image", cv::Mat()));
         if (meter->wants("identity") && !call.get(reference_faces).is_nothing()) {
             if (const auto cosine = identity_of(call.get(faces), call.get(reference_faces), picture.size())) {

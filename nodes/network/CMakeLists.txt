@@ -1,11 +1,9 @@
 find_package(ONNX CONFIG REQUIRED)
-# OpenCV brings OpenVINO's run-time package, which has only versioned library names.
-file(GLOB openvino_c_versions ${OpenCV_INSTALL_PATH}/lib/libopenvino_c.so*)
-list(GET openvino_c_versions 0 openvino_c)
 
 # Shared, because OpenVINO's settings belong to the process and every plugin must take the same lock round them.
 add_library(unshimmer_network SHARED
-    backend.cpp catalogue.cpp fold.cpp graph.cpp network.cpp onnx.cpp tensor.cpp weights.cpp
+    backend.cpp batch.cpp catalogue.cpp fold.cpp graph.cpp network.cpp onnx.cpp pool.cpp replica.cpp streams.cpp
+    sums.cpp tensor.cpp watch.cpp weights.cpp
     models/critic.cpp models/denoiser.cpp models/detector.cpp models/generator.cpp models/lttgan.cpp models/prior.cpp
     models/untrained.cpp)
 add_library(unshimmer::network ALIAS unshimmer_network)
@@ -14,8 +12,18 @@ target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(unshimmer_network
     PUBLIC opencv_core fmt::fmt
     PRIVATE unshimmer::files unshimmer::sha256 opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto
-            protobuf::libprotobuf ${openvino_c} ${CMAKE_DL_LIBS})
+            protobuf::libprotobuf ${CMAKE_DL_LIBS})
 add_dependencies(unshimmer_network shared_files)
+
+# The packaged OpenCV brings OpenVINO's run time, which has only versioned library names. That of `make cuda` has none.
+file(GLOB openvino_c_versions ${OpenCV_INSTALL_PATH}/lib/libopenvino_c.so*)
+if(openvino_c_versions)
+    list(GET openvino_c_versions 0 openvino_c)
+    target_sources(unshimmer_network PRIVATE openvino.cpp)
+    target_link_libraries(unshimmer_network PRIVATE ${openvino_c})
+endif()
+set_property(SOURCE backend.cpp PROPERTY COMPILE_DEFINITIONS
+    UNSHIMMER_DNN_HAS_OPENVINO=$<BOOL:${openvino_c}> UNSHIMMER_DNN_HAS_CUDA=$<TARGET_EXISTS:opencv_cudaarithm>)
 
 # Apart, so that no plugin loads code that can reach a network.
 find_package(CURL REQUIRED)

@@ -1,29 +1,54 @@
 #pragma once
 
+#include <compare>
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 namespace unshimmer::network {
 
-/// The ways in which cv::dnn can run a network, from the fastest to the most widely usable.
-enum class Backend { openvino_bf16, openvino_fp32, opencv };
+struct Gpu {
+    int index = 0;    ///< as CUDA counts them
+    int streams = 1;  ///< how many passes, of all networks together, may be under way at once
+
+    auto operator<=>(const Gpu&) const = default;
+};
+
+/// One of the ways in which cv::dnn can run a network.
+struct Backend {
+    /// From the fastest to the most widely usable.
+    enum Kind { cuda_fp16, cuda_fp32, openvino_bf16, openvino_fp32, opencv };
+
+    Backend(Kind kind = opencv, Gpu gpu = {}) : kind(kind), gpu(gpu) {}
+
+    bool on_gpu() const { return kind <= cuda_fp32; }
+    bool has_16_bits() const { return kind == cuda_fp16 || kind == openvino_bf16; }
+    auto operator<=>(const Backend&) const = default;
+
+    Kind kind;
+    Gpu gpu;
+};
 
 std::string_view to_string(Backend backend);
+
+/// Whether this build's OpenCV has its CUDA back end. It says nothing of the machine.
+bool built_with_cuda();
 
 /// Those that this processor and this OpenCV can use, fastest first. `Backend::opencv` is always the last.
 std::vector<Backend> available_backends();
 
 /// The help of every node's `precision` parameter.
 inline constexpr auto precision_help =
-    "arithmetic of the network: auto is bf16 where the processor has it and otherwise fp32; portable is fp32 on "
-    "OpenCV's own, slower back end";
+    "arithmetic of the network: auto is bf16 where the processor has it, fp16 on a GPU where that agrees with fp32, "
+    "and otherwise fp32; portable is fp32 on OpenCV's own, slower back end for processors";
 
-/// The back end for "auto", "bf16", "fp32" or "portable". Throws for "bf16" on a processor that lacks it.
-Backend backend_for(std::string_view precision);
+/// The back end for "auto", "bf16", "fp32" or "portable". Throws if there is none such on the GPU, or with no GPU given,
+/// on the processor.
+Backend backend_for(std::string_view precision, std::optional<Gpu> gpu = std::nullopt);
 
-/// Calls `first_pass` with cv::dnn's id for the back end. It must run a new Net once, which is when cv::dnn compiles
+/// Calls `first_pass` with cv::dnn's ids for the back end. It must run a new Net once, which is when cv::dnn compiles
 /// it. That Net then keeps the back end's precision, works on whichever thread calls it, and pins none to a core.
-void compile_for(Backend backend, const std::function<void(int dnn_backend)>& first_pass);
+void compile_for(Backend backend, const std::function<void(int dnn_backend, int dnn_target)>& first_pass);
 
 }  // namespace unshimmer::network

@@ -7,7 +7,8 @@
 #include <functional>
 #include <optional>
 #include <stdexcept>
-#include <unordered_map>
+
+#include "nodes/network/rewrite.hpp"
 
 namespace unshimmer::network {
 
@@ -113,17 +114,11 @@ std::optional<Tensor> evaluated(const Term::Definition& term, const Weights& wei
 }  // namespace
 
 Graph folded(const Graph& graph, const Weights& weights) {
-    std::unordered_map<const Term::Definition*, Term> replacements;
-    for (const Term& term : graph.terms()) {
-        Term::Definition copy = *term;
-        for (Term& operand : copy.operands) operand = replacements.at(&*operand);
+    return rewritten(graph, [&](Term::Definition term) {
         const auto is_constant = [](const Term& operand) { return operand->operation == Operation::constant; };
-        const auto value = std::ranges::all_of(copy.operands, is_constant) ? evaluated(copy, weights) : std::nullopt;
-        replacements.emplace(&*term, value ? constant(*value) : Term(std::move(copy)));
-    }
-    Graph result = graph;
-    for (auto& [name, output] : result.outputs) output = replacements.at(&*output);
-    return result;
+        const auto value = std::ranges::all_of(term.operands, is_constant) ? evaluated(term, weights) : std::nullopt;
+        return value ? constant(*value) : Term(std::move(term));
+    });
 }
 
 }  // namespace unshimmer::network

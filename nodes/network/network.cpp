@@ -1,111 +1,84 @@
 #include "nodes/network/network.hpp"
 
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <atomic>
-#include <list>
 #include <map>
 #include <mutex>
 #include <opencv2/core.hpp>
-#include <opencv2/dnn/dnn.hpp>
-#include <optional>
 #include <stdexcept>
 
 #include "nodes/files/sha256.hpp"
+#include "nodes/network/batch.hpp"
+#include "nodes/network/pool.hpp"
 
 namespace unshimmer::network {
 
 namespace {
 
 using Shapes = std::vector<Shape>;
-using ModelFor = std::function<OnnxModel(const Shapes&)>;
-
-constexpr std::size_t max_shapes_kept = 6;
 
 std::atomic<KeepLoaded*> keeper = nullptr;
 
-Shapes shapes_of(const std::vector<Tensor>& tensors) {
-    Shapes shapes(tensors.size());
-    std::ranges::transform(tensors, shapes.begin(), &Tensor::shape);
-    return shapes;
+Dialect dialect_of(Backend backend) { return backend.on_gpu() ? Dialect::dnn_cuda : Dialect::standard; }
+
+/// The pool that is in use for this model on this back end, or else a new one. A replica is five times the size of its
+/// weights, so nodes that load the same model must not each keep one for every thread.
+std::shared_ptr<Pool> shared_pool(const OnnxModel& model, const ModelFor& model_for, Backend backend, int batch = 1) {
+    static std::mutex mutex;
+    static std::map<std::tuple<std::string, std::string, Backend, int>, std::weak_ptr<Pool>> pools;
+    const std::tuple key(model.source(), files::sha256(model.bytes()), backend, batch);
+    const std::lock_guard lock(mutex);
+    std::shared_ptr<Pool> pool = pools[key].lock();
+    if (!pool) pools[key] = pool = std::make_shared<Pool>(model_for, backend, batch);
+    return pool;
 }
 
-/// A cv::Mat has at least two axes.
-cv::Mat blob_of(const Tensor& tensor) {
-    return tensor.shape().size() < 2 ? tensor.row().t() : tensor.row().reshape(1, tensor.shape());
-}
-
-/// The line that says what went wrong, without the paths of the machine that built OpenCV.
-std::string cause_of(const cv::Exception& error) {
-    std::string_view text = error.err;
-    if (const std::size_t inner = text.rfind("error: ("); inner != text.npos) text.remove_prefix(inner + 7);
-    return std::string(text.substr(0, std::min(text.find(" in function '"), text.find('\n'))));
-}
-
-/// A model compiled for one set of input shapes. It serves one call at a time.
-class CompiledNet {
-public:
-    CompiledNet(const OnnxModel& model, const Shapes& shapes, Backend backend)
-        : source_(model.source()), inputs_(model.inputs()), backend_(backend) {
-        if (shapes.size() != inputs_.size()) {
-            throw std::runtime_error(fmt::format("{}: {}, not {} inputs", source_, model.signature(), shapes.size()));
-        }
-        for (const OnnxModel::Port& output : model.outputs()) output_names_.push_back(output.name);
-        const std::string bytes = model.bytes(shapes);
-        reporting([&] { net_ = cv::dnn::readNetFromONNX(bytes.data(), bytes.size()); });
-    }
-
-    std::vector<Tensor> run(const std::vector<Tensor>& inputs) {
-        std::vector<cv::Mat> blobs;
-        reporting([&] {
-            for (std::size_t i = 0; i < inputs.size(); ++i) net_.setInput(blob_of(inputs[i]), inputs_[i].name);
-            if (std::exchange(compiled_, true)) return net_.forward(blobs, output_names_);
-            compile_for(backend_, [&](int dnn_backend) {
-                net_.setPreferableBackend(dnn_backend);
-                net_.enableWinograd(false);  // it costs three digits, and OpenCV's back end is the reference
-                net_.forward(blobs, output_names_);
-            });
+/// Whether a pool gives the expected outputs, to within what its precision allows.
+bool agrees(Pool& pool, const std::vector<Tensor>& probe, const std::vector<Tensor>& expected) {
+    const double tolerance = pool.backend().has_16_bits() ? 0.02 : 1e-3;
+    try {
+        return std::ranges::equal(pool.run(probe), expected, [&](const Tensor& a, const Tensor& b) {
+            if (a.shape() != b.shape() || !cv::checkRange(a.row())) return false;
+            const double range = 2 * cv::norm(b.row(), cv::NORM_INF);
+            return cv::norm(a.row(), b.row(), cv::NORM_INF) <= tolerance * std::max(range, 0.1);
         });
-        std::vector<Tensor> outputs;
-        outputs.reserve(blobs.size());
-        for (const cv::Mat& blob : blobs) {
-            outputs.emplace_back(Shape(blob.size.p, blob.size.p + blob.dims),
-                                 std::span(blob.ptr<float>(), blob.total()));
-        }
-        return outputs;
+    } catch (const OutOfDeviceMemory&) {
+        throw;
+    } catch (const std::runtime_error&) {
+        return false;  // it lacks an operation that the reference has
     }
+}
 
-private:
-    void reporting(const std::function<void()>& step) const {
-        const auto failure = [&](std::string_view cause) {
-            return std::runtime_error(fmt::format("{}: cannot be run by {}: {}", source_, to_string(backend_), cause));
-        };
-        try {
-            step();
-        } catch (const cv::Exception& error) {
-            throw failure(cause_of(error));
-        } catch (const std::runtime_error& error) {
-            throw failure(error.what());
-        }
+/// The pool for one of our own networks, in fp16 only if the probe bears that out.
+std::shared_ptr<Pool> own_pool(const OnnxModel& model, const ModelFor& model_for, Backend backend,
+                               const std::vector<Tensor>& probe, int batch) {
+    if (!backend.on_gpu()) return shared_pool(model, model_for, backend);
+    const Backend fp32(Backend::cuda_fp32, backend.gpu);
+    if (backend.has_16_bits()) {
+        const std::vector<Tensor> expected = Pool(model_for, fp32).run(probe);
+        std::shared_ptr<Pool> pool = shared_pool(model, model_for, backend, batch);
+        if (agrees(*pool, probe, expected)) return pool;
     }
+    return shared_pool(model, model_for, fp32, batch);
+}
 
-    std::string source_;
-    std::vector<OnnxModel::Port> inputs_;
-    std::vector<std::string> output_names_;
-    Backend backend_;
-    cv::dnn::Net net_;
-    bool compiled_ = false;
-};
+/// The pool for a user's model: the fastest, from `backend` down, that agrees with OpenCV's own back end.
+std::shared_ptr<Pool> users_pool(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend) {
+    const ModelFor same = [model](const Shapes&) { return model; };
+    std::shared_ptr<Pool> reference = shared_pool(model, same, Backend::opencv);
+    const std::vector<Tensor> expected = reference->run(probe);
 
-bool agree(const std::vector<Tensor>& found, const std::vector<Tensor>& expected, Backend backend) {
-    const double tolerance = backend == Backend::openvino_bf16 ? 0.02 : 1e-3;
-    return std::ranges::equal(found, expected, [&](const Tensor& a, const Tensor& b) {
-        if (a.shape() != b.shape() || !cv::checkRange(a.row())) return false;
-        const double range = 2 * cv::norm(b.row(), cv::NORM_INF);
-        return cv::norm(a.row(), b.row(), cv::NORM_INF) <= tolerance * std::max(range, 0.1);
-    });
+    std::vector<Backend> candidates = available_backends();
+    candidates.insert(candidates.begin(), {{Backend::cuda_fp16, backend.gpu}, {Backend::cuda_fp32, backend.gpu}});
+    for (const Backend faster : candidates) {
+        if (faster.kind < backend.kind || faster == Backend::opencv) continue;
+        if (faster.has_16_bits() && !backend.has_16_bits()) continue;
+        std::shared_ptr<Pool> pool = shared_pool(model, same, faster);
+        if (agrees(*pool, probe, expected)) return pool;
+    }
+    return reference;
 }
 
 }  // namespace
@@ -117,107 +90,44 @@ void KeepLoaded::offer(std::shared_ptr<const void> network) {
     if (KeepLoaded* const current = keeper) current->kept_.push_back(std::move(network));
 }
 
-class Network::Pool {
-public:
-    Pool(ModelFor model_for, Backend backend) : model_for_(std::move(model_for)), backend_(backend) {}
-
-    /// The pool that is in use for this model on this back end, or else a new one. A compiled Net is five times the
-    /// size of its weights, so nodes that load the same model must not each keep one for every thread.
-    static std::shared_ptr<Pool> shared(const OnnxModel& model, const ModelFor& model_for, Backend backend) {
-        static std::mutex mutex;
-        static std::map<std::tuple<std::string, std::string, Backend>, std::weak_ptr<Pool>> pools;
-        const std::tuple key(model.source(), files::sha256(model.bytes()), backend);
-        const std::lock_guard lock(mutex);
-        std::shared_ptr<Pool> pool = pools[key].lock();
-        if (!pool) pools[key] = pool = std::make_shared<Pool>(model_for, backend);
-        KeepLoaded::offer(pool);
-        return pool;
-    }
-
-    Backend backend() const { return backend_; }
-
-    std::vector<Tensor> run(const std::vector<Tensor>& inputs) {
-        const Shapes shapes = shapes_of(inputs);
-        std::optional<CompiledNet> net = borrow(shapes);
-        const bool is_new = !net;
-        if (is_new) net.emplace(model_for_(shapes), shapes, backend_);
-        std::vector<Tensor> outputs = net->run(inputs);
-        if (is_new) malloc_trim(0);  // compiling frees tens of megabytes, in pieces that the allocator would keep
-        give_back(shapes, std::move(*net));
-        return outputs;
-    }
-
-private:
-    struct Shelf {
-        Shapes shapes;
-        std::vector<CompiledNet> idle;
-    };
-
-    /// The shelf for these shapes, which becomes the most recently used.
-    Shelf& shelf(const Shapes& shapes) {
-        const auto found = std::ranges::find(shelves_, shapes, &Shelf::shapes);
-        if (found == shelves_.end()) {
-            shelves_.push_front({shapes, {}});
-        } else {
-            shelves_.splice(shelves_.begin(), shelves_, found);
-        }
-        if (shelves_.size() > max_shapes_kept) shelves_.pop_back();
-        return shelves_.front();
-    }
-
-    std::optional<CompiledNet> borrow(const Shapes& shapes) {
-        const std::lock_guard lock(mutex_);
-        std::vector<CompiledNet>& idle = shelf(shapes).idle;
-        if (idle.empty()) return std::nullopt;
-        CompiledNet net = std::move(idle.back());
-        idle.pop_back();
-        return net;
-    }
-
-    void give_back(const Shapes& shapes, CompiledNet net) {
-        const std::lock_guard lock(mutex_);
-        shelf(shapes).idle.push_back(std::move(net));
-    }
-
-    ModelFor model_for_;
-    Backend backend_;
-    std::mutex mutex_;
-    std::list<Shelf> shelves_;
-};
-
 Network::Network(const Graph& graph, const Weights& weights, Backend backend) {
-    const OnnxModel model(graph, weights);
+    const OnnxModel model(graph, weights, dialect_of(backend));
     const auto fixed = [model](const Shapes& shapes) {
         if (!std::ranges::equal(model.inputs(), shapes, {}, &OnnxModel::Port::shape)) {
             throw std::invalid_argument(fmt::format("{}: {}, and no other shapes", model.source(), model.signature()));
         }
         return OnnxModel(model);
     };
-    pool_ = Pool::shared(model, fixed, backend);
+    std::vector<Tensor> probe;
+    if (backend.on_gpu()) {
+        for (const Term& input : graph.inputs) probe.push_back(test_pattern(input.shape()));
+    }
+    adopt(own_pool(model, fixed, backend, probe, 1), probe);
 }
 
-Network::Network(Builder build, Weights weights, Backend backend, const Shapes& typical) {
-    const auto built = [build = std::move(build), weights = std::move(weights)](const Shapes& shapes) {
-        return OnnxModel(build(shapes), weights);
+Network::Network(Builder build, Weights weights, Backend backend, const std::vector<Tensor>& probe, int batch) {
+    const ModelFor built = [build = std::move(build), weights = std::move(weights), backend](const Shapes& shapes) {
+        return OnnxModel(build(shapes), weights, dialect_of(backend));
     };
-    pool_ = typical.empty() ? std::make_shared<Pool>(built, backend) : Pool::shared(built(typical), built, backend);
+    if (probe.empty()) {
+        pool_ = std::make_shared<Pool>(built, backend.on_gpu() ? Backend(Backend::cuda_fp32, backend.gpu) : backend);
+        return;
+    }
+    const OnnxModel typical = built(shapes_of(probe));
+    const auto typical_or_built = [typical, built](const Shapes& shapes) {
+        return std::ranges::equal(typical.inputs(), shapes, {}, &OnnxModel::Port::shape) ? typical : built(shapes);
+    };
+    adopt(own_pool(typical, typical_or_built, backend, probe, batch), probe);
 }
 
 Network::Network(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend) {
-    const ModelFor same = [model](const Shapes&) { return model; };
-    pool_ = Pool::shared(model, same, Backend::opencv);
-    const std::vector<Tensor> expected = pool_->run(probe);
-    for (const Backend faster : available_backends()) {
-        if (faster < backend || faster == Backend::opencv) continue;
-        try {
-            auto candidate = Pool::shared(model, same, faster);
-            if (!agree(candidate->run(probe), expected, faster)) continue;
-            pool_ = std::move(candidate);
-            return;
-        } catch (const std::runtime_error&) {
-            continue;  // OpenVINO lacks an operation that OpenCV has; `backend()` tells the caller
-        }
-    }
+    adopt(users_pool(model, probe, backend), probe);
+}
+
+void Network::adopt(std::shared_ptr<Pool> pool, const std::vector<Tensor>& probe) {
+    pool->fill_streams(probe);
+    KeepLoaded::offer(pool);
+    pool_ = std::move(pool);
 }
 
 std::vector<Tensor> Network::run(const std::vector<Tensor>& inputs) const { return pool_->run(inputs); }

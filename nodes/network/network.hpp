@@ -11,24 +11,30 @@
 
 namespace unshimmer::network {
 
-/// Runs a network, from any number of threads at once, each call on its caller's thread. The result depends only on
-/// the inputs and the back end.
+class Pool;
+
+/// Runs a network, from any number of threads at once. The result depends only on the inputs and the back end. On the
+/// processor each call works on its caller's thread; on a GPU it waits for one of the `Streams`.
 ///
 /// A call borrows a compiled cv::dnn Net for its inputs' shapes, or compiles one (about 0.1 s) if none is idle. Nets
 /// are kept for the few shapes that were used last, so keep to a few. Copies share their Nets, and so do networks
 /// that were made apart from one fixed graph or one file.
+///
+/// A GPU uses fp16 only if that agrees with fp32 on a probe, which is a typical input.
 class Network {
 public:
     using Builder = std::function<Graph(const std::vector<Shape>& input_shapes)>;
 
-    /// One of our own networks, whose inputs have fixed shapes. Throws if the weights do not fit it.
+    /// One of our own networks, whose inputs have fixed shapes and whose probe is `test_pattern`. Throws if the weights
+    /// do not fit it.
     Network(const Graph& graph, const Weights& weights, Backend backend);
 
-    /// One that is built anew for each set of input shapes. Given `typical` ones, it throws now if the weights do not
-    /// fit, and shares its Nets with any other that is the same for those shapes.
-    Network(Builder build, Weights weights, Backend backend, const std::vector<Shape>& typical = {});
+    /// One that is built anew for each set of input shapes. Given a probe, it throws now if the weights do not fit, and
+    /// shares its Nets with any other that is the same for those shapes; with none it never uses fp16. A GPU then
+    /// runs up to `batch` calls as one pass, stacked along the first axis of every input and output.
+    Network(Builder build, Weights weights, Backend backend, const std::vector<Tensor>& probe = {}, int batch = 1);
 
-    /// A user's model. It is run on `probe`, a typical input, by `backend` and by OpenCV's own back end; where they
+    /// A user's model. It is run on `probe` by `backend` and by OpenCV's own back end; where they
     /// differ or the former fails, the next slower back end is tried. Throws if cv::dnn cannot run it at all.
     Network(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend);
 
@@ -39,7 +45,8 @@ public:
     Backend backend() const;
 
 private:
-    class Pool;
+    void adopt(std::shared_ptr<Pool> pool, const std::vector<Tensor>& probe);
+
     std::shared_ptr<Pool> pool_;
 };
 

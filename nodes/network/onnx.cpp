@@ -10,6 +10,7 @@
 
 #include "nodes/files/file.hpp"
 #include "nodes/network/fold.hpp"
+#include "nodes/network/sums.hpp"
 
 namespace unshimmer::network {
 
@@ -32,7 +33,8 @@ void describe(onnx::ValueInfoProto& port, const std::string& name, const Shape& 
 /// Writes one term as one ONNX node.
 class NodeWriter {
 public:
-    NodeWriter(onnx::GraphProto& graph, onnx::NodeProto& node) : graph_(graph), node_(node) {}
+    NodeWriter(onnx::GraphProto& graph, onnx::NodeProto& node, Dialect dialect)
+        : graph_(graph), node_(node), dialect_(dialect) {}
 
     void write(const Term::Definition& term) {
         const std::vector<int>& settings = term.settings;
@@ -47,7 +49,7 @@ public:
                 type("Mul");
                 break;
             case Operation::power:
-                type("Pow").operand(Tensor(Shape(term.shape.size(), 1), term.number));
+                write_power(term.shape.size(), term.number);
                 break;
             case Operation::log:
                 type("Log");
@@ -155,6 +157,15 @@ private:
         attribute("pads", onnx::AttributeProto::INTS).mutable_ints()->Resize(4, window.padding);
     }
 
+    /// cv::dnn leaves ONNX's `Pow` to the processor, whereas its own layer `Power` has a CUDA form.
+    void write_power(std::size_t rank, float exponent) {
+        if (dialect_ == Dialect::dnn_cuda) {
+            type("Power").attribute("power", onnx::AttributeProto::FLOAT).set_f(exponent);
+        } else {
+            type("Pow").operand(Tensor(Shape(rank, 1), exponent));
+        }
+    }
+
     void write_upsample(float factor) {
         type("Resize").set("mode", "nearest").set("nearest_mode", "floor");
         set("coordinate_transformation_mode", "asymmetric");
@@ -174,9 +185,11 @@ private:
 
     onnx::GraphProto& graph_;
     onnx::NodeProto& node_;
+    Dialect dialect_;
 };
 
-std::shared_ptr<const onnx::ModelProto> lowered(const Graph& graph) {
+std::shared_ptr<const onnx::ModelProto> lowered(Graph graph, Dialect dialect) {
+    if (dialect == Dialect::dnn_cuda) graph = without_sums(graph);
     auto model = std::make_shared<onnx::ModelProto>();
     model->set_ir_version(onnx::IR_VERSION_2020_5_8);
     model->set_producer_name("unshimmer");
@@ -197,7 +210,7 @@ std::shared_ptr<const onnx::ModelProto> lowered(const Graph& graph) {
         if (term->operands.empty()) continue;
         onnx::NodeProto& node = *target.add_node();
         node.add_output(names.try_emplace(&*term, fmt::format("t{}", target.node_size())).first->second);
-        NodeWriter writer(target, node);
+        NodeWriter writer(target, node, dialect);
         for (const Term& operand : term->operands) {
             if (operand->operation == Operation::constant) {
                 writer.operand(operand->value);
@@ -254,8 +267,8 @@ std::optional<Shape> OnnxModel::Port::fitted(const Shape& wanted, int side) cons
 
 OnnxModel::OnnxModel(const std::filesystem::path& path) : OnnxModel(path.string(), parsed(path)) {}
 
-OnnxModel::OnnxModel(const Graph& graph, const Weights& weights)
-    : OnnxModel(weights.source, lowered(folded(graph, weights))) {}
+OnnxModel::OnnxModel(const Graph& graph, const Weights& weights, Dialect dialect)
+    : OnnxModel(weights.source, lowered(folded(graph, weights), dialect)) {}
 
 OnnxModel::OnnxModel(std::string source, std::shared_ptr<const onnx::ModelProto> model)
     : source_(std::move(source)), model_(std::move(model)) {

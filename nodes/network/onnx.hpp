@@ -15,6 +15,11 @@ class ModelProto;
 
 namespace unshimmer::network {
 
+enum class Dialect {
+    standard,  ///< operator set 13
+    dnn_cuda   ///< only what cv::dnn can keep on a GPU, with a layer of its own that no other runtime reads
+};
+
 /// A model in ONNX's form: a user's file, or a built graph lowered with its weights. Copies share the model.
 class OnnxModel {
 public:
@@ -29,8 +34,8 @@ public:
     /// Throws, with the path and the cause, if the file is not an ONNX model that holds its own weights.
     explicit OnnxModel(const std::filesystem::path& path);
 
-    /// Lowers a graph to operator set 13, with its constants folded.
-    OnnxModel(const Graph& graph, const Weights& weights);
+    /// Lowers a graph, with its constants folded.
+    OnnxModel(const Graph& graph, const Weights& weights, Dialect dialect = Dialect::standard);
 
     /// What messages call it.
     const std::string& source() const { return source_; }

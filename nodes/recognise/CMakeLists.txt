@@ -2,7 +2,7 @@ find_package(ZLIB REQUIRED)
 
 # dlib's recogniser comes from the environment, and is converted into the build tree's models.
 set(dlib_sha256 55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30)
-file(GLOB dlib_folders ${OpenCV_INSTALL_PATH}/lib/python3*/site-packages/face_recognition_models/models)
+file(GLOB dlib_folders ${UNSHIMMER_ENVIRONMENT}/lib/python3*/site-packages/face_recognition_models/models)
 find_file(UNSHIMMER_DLIB_MODEL dlib_face_recognition_resnet_model_v1.dat PATHS ${dlib_folders} REQUIRED)
 file(SHA256 ${UNSHIMMER_DLIB_MODEL} found_sha256)
 if(NOT found_sha256 STREQUAL dlib_sha256)

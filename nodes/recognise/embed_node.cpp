@@ -33,8 +33,9 @@ struct Embed {
         const auto points = *layout == "arcface" ? imaging::Template::arcface
                             : *layout == "dlib"  ? imaging::Template::dlib
                                                  : imaging::Template::ffhq;
-        embedder.emplace(recogniser, network::backend_for(*precision), Feeding{points, side, mean, scale, bgr});
-        network::note_model(call, recogniser, network::backend_for(*precision));
+        const network::Backend backend = network::backend_for(call, *precision, Embedder::faces_per_pass);
+        embedder.emplace(recogniser, backend, Feeding{points, side, mean, scale, bgr});
+        network::note_model(call, recogniser, backend, embedder->backend());
         if (*recogniser == default_recogniser) network::note_model(call, "dlib-head", network::Backend::opencv);
         if (!*gallery) return;
         const Gallery enrolled = read_gallery(**gallery);
@@ -47,7 +48,8 @@ struct Embed {
         return embedding_value(embedder->signature(crop, landmarks), embedder->recogniser());
     }
 
-    Face process(const Face& face) const {
+    Face process(const Face& face, Call& call) const {
+        const auto tracing = network::trace_passes(call);
         const cv::Mat crop = face.image("crop");
         const cv::Mat raw = face.image("raw");
         const Value embedding = embedding_of(crop);

@@ -48,9 +48,11 @@ Embedder::Model Embedder::load(const std::string& model, network::Backend backen
         // The fingerprint rests on dlib's own file, so galleries outlast any change in how that is converted.
         const std::filesystem::path head_file = network::find_model("dlib-head");
         const network::Weights head = network::read_safetensors(head_file);
+        const auto build = [](const std::vector<network::Shape>& shapes) { return dlib_feature_graph(shapes[0][0]); };
+        const auto probe = network::test_pattern({dlib_views, 3, dlib_side, dlib_side}, 127.5, 127.5);
         return {{default_recogniser, files::sha256(UNSHIMMER_DLIB_SHA256 + files::sha256_of_file(head_file))},
                 dlib_feeding,
-                {dlib_feature_graph(dlib_views), network::read_safetensors(file), backend},
+                {build, network::read_safetensors(file), backend, {probe}, faces_per_pass},
                 head.at("weight").row().reshape(1, head.side("weight", 0)).clone(),
                 head.at("bias").row().clone()};
     }

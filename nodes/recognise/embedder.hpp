@@ -18,9 +18,12 @@ inline constexpr auto recogniser_help = "dlib, another name from `unshimmer mode
 /// Turns faces into signatures, from any number of threads at once.
 class Embedder {
 public:
+    static constexpr int faces_per_pass = 4;  ///< on a GPU, with dlib's network
+
     /// `model` is a catalogue name or a path. `feeding` applies to an ONNX file only.
     Embedder(const std::string& model, network::Backend backend, const Feeding& feeding = {});
 
+    network::Backend backend() const { return model_.network.backend(); }
     const Recogniser& recogniser() const { return model_.recogniser; }
 
     /// The signature of the face at `landmarks` in a grey or RGB picture of any depth. The descriptor is the mean for

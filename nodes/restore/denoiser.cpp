@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <opencv2/core.hpp>
 #include <stdexcept>
@@ -19,15 +20,20 @@ using network::Tensor;
 namespace {
 
 constexpr int authors_size_px = 256;
+constexpr int largest_batch = 8;
 
-Denoiser own_denoiser(const network::Weights& weights, network::Backend backend) {
+Denoiser own_denoiser(const network::Weights& weights, network::Backend backend, int batch) {
     const auto layout = network::DenoiserLayout::of(weights);
-    const Network network(denoiser_graph(layout), weights, backend);
+    const auto build = [layout](const std::vector<Shape>& shapes) { return denoiser_graph(layout, shapes[0].at(0)); };
+    const Shape pictures{batch, 3, layout.size_px, layout.size_px};
+    const Network network(
+        build, weights, backend,
+        {network::test_pattern(pictures, 0, -1), network::test_pattern(pictures), Tensor({batch, 1}, 1.0F)});
     const auto denoise = [network](const Tensor& noisy, const Tensor& degraded, const Step& step) {
-        const Tensor sigma({1, 1}, static_cast<float>(std::sqrt(1 / step.alpha_bar - 1)));
+        const Tensor sigma({noisy.shape().at(0), 1}, static_cast<float>(std::sqrt(1 / step.alpha_bar - 1)));
         return Prediction{network.run({noisy, degraded, sigma})[0]};
     };
-    return {{layout.size_px, layout.size_px}, denoise, backend};
+    return {{layout.size_px, layout.size_px}, denoise, network.backend(), batch};
 }
 
 Denoiser authors_denoiser(const network::OnnxModel& model, network::Backend backend) {
@@ -62,17 +68,20 @@ Denoiser authors_denoiser(const network::OnnxModel& model, network::Backend back
 
 }  // namespace
 
-Denoiser load_denoiser(const std::filesystem::path& path, network::Backend backend) {
-    return network::is_onnx(path) ? authors_denoiser(network::OnnxModel(path), backend)
-                                  : own_denoiser(network::read_safetensors(path), backend);
+Denoiser load_denoiser(const std::filesystem::path& path, network::Backend backend, int samples) {
+    if (network::is_onnx(path)) return authors_denoiser(network::OnnxModel(path), backend);
+    return own_denoiser(network::read_safetensors(path), backend,
+                        backend.on_gpu() ? std::min(samples, largest_batch) : 1);
 }
 
 Ensemble sample_faces(const Denoise& denoise, const cv::Mat& degraded, const std::vector<Step>& steps, Sampler sampler,
-                      int count, std::uint64_t seed) {
+                      int count, std::uint64_t seed, int batch) {
     const Tensor condition = network::to_tensor(degraded);
-    Ensemble samples(count);
-    for (int i = 0; i < count; ++i) {
-        samples[i] = network::to_picture(sample(denoise, condition, steps, sampler, {seed + i / 2, i % 2 == 1}));
+    Ensemble samples;
+    for (int first = 0; first < count; first += batch) {
+        std::vector<Noise> noises;
+        for (int i = first; i < std::min(first + batch, count); ++i) noises.push_back({seed + i / 2, i % 2 == 1});
+        std::ranges::copy(ensemble_of(sample(denoise, condition, steps, sampler, noises)), std::back_inserter(samples));
     }
     return samples;
 }

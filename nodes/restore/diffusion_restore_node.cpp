@@ -31,11 +31,13 @@ struct DiffusionRestore {
 
     void setup(Call& call) {
         kept_steps = schedule(steps, start_step->value_or(steps * 3 / 4));
-        denoiser = load_denoiser(network::find_model(model), restoring.backend());
-        network::note_model(call, model, denoiser.backend);
+        const network::Backend backend = network::backend_for(call, restoring.precision());
+        denoiser = load_denoiser(network::find_model(model), backend, samples);
+        network::note_model(call, model, backend, denoiser.backend);
     }
 
     Face process(const Face& face, Call& call) const {
+        const auto tracing = network::trace_passes(call);
         const Denoise unless_stopped = [&](const auto&... arguments) {
             if (call.cancelled()) throw std::runtime_error("the run was stopped");
             return denoiser.denoise(arguments...);
@@ -43,7 +45,7 @@ struct DiffusionRestore {
         const Sampler kind = *sampler == "ancestral" ? Sampler::ancestral : Sampler::deterministic;
         const std::uint64_t seed = call.seed(face.get_or("track", 0));
         return restoring.apply(face, denoiser.size, [&](const cv::Mat& degraded) {
-            return sample_faces(unless_stopped, degraded, kept_steps, kind, samples, seed);
+            return estimate_of(sample_faces(unless_stopped, degraded, kept_steps, kind, samples, seed, denoiser.batch));
         });
     }
 };

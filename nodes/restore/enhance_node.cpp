@@ -28,14 +28,15 @@ struct Enhance {
     std::optional<OnnxRestorer> restorer;
 
     void setup(Call& call) {
-        restorer.emplace(network::find_model(model), OnnxRestorer::Settings{size, mean, scale, bgr, fidelity},
-                         restoring.backend());
-        network::note_model(call, model, restorer->backend());
+        const network::Backend backend = network::backend_for(call, restoring.precision());
+        restorer.emplace(network::find_model(model), OnnxRestorer::Settings{size, mean, scale, bgr, fidelity}, backend);
+        network::note_model(call, model, backend, restorer->backend());
     }
 
-    Face process(const Face& face) const {
+    Face process(const Face& face, Call& call) const {
+        const auto tracing = network::trace_passes(call);
         return restoring.apply(face, restorer->size(),
-                               [&](const cv::Mat& degraded) { return restorer->restore(degraded); });
+                               [&](const cv::Mat& degraded) { return estimate_of(restorer->restore(degraded)); });
     }
 };
 

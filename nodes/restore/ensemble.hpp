@@ -3,7 +3,7 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "nodes/network/tensor.hpp"
+#include "nodes/network/graph.hpp"
 
 namespace unshimmer::restore {
 
@@ -18,5 +18,22 @@ cv::Mat mean_of(const Ensemble& ensemble);
 
 /// Each pixel's root-mean-square distance from the mean, over the members and the channels, as CV_32FC1.
 cv::Mat spread_of(const Ensemble& ensemble, const cv::Mat& mean);
+
+/// What an ensemble says of a face.
+struct Estimate {
+    cv::Mat mean;
+    cv::Mat spread;    ///< empty for an ensemble of one
+    Ensemble members;  ///< empty if only their summary left the network
+};
+
+Estimate estimate_of(Ensemble ensemble);
+
+/// `mean_of` and `spread_of` as a network's last layers, so that a GPU need not hand every member over. `members` are
+/// pictures from -1 to 1: the first member of each of the `faces`, then the second, and so on. The result has the
+/// spread as a fourth channel.
+network::Term summary_of(const network::Term& members, int faces);
+
+/// Reads one face's summary.
+Estimate estimate_of(const network::Tensor& summary);
 
 }  // namespace unshimmer::restore

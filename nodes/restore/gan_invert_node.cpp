@@ -16,21 +16,24 @@ struct GanInvert {
 
     Param<std::string> model{"model", "lttgan", "a name from `unshimmer model list`, or a safetensors file"};
     Param<int> forks{"forks", 3, {0, 3}, "how many levels split in two; with none there is no `spread`"};
+    Param<int> batch{"batch", 4, {1, 16}, "how many faces a GPU restores in one pass"};
     Restoring restoring;
     EachFace faces{needs("crop"), adds("generated", "spread", "branches", "latent")};
 
     std::optional<LttGan> gan;
 
     void setup(Call& call) {
-        gan.emplace(network::find_model(model), forks, restoring.backend());
-        network::note_model(call, model, restoring.backend());
+        gan.emplace(network::find_model(model), forks, network::backend_for(call, restoring.precision(), batch),
+                    LttGan::Passes{restoring.gives_branches(), batch});
+        network::note_model(call, model, gan->backend());
     }
 
-    Face process(const Face& face) const {
+    Face process(const Face& face, Call& call) const {
+        const auto tracing = network::trace_passes(call);
         LttGan::Inversion inversion;
         const Face restored = restoring.apply(face, gan->size(), [&](const cv::Mat& degraded) {
             inversion = gan->invert(degraded);
-            return inversion.branches;
+            return inversion.estimate;
         });
         return restored.with("latent", inversion.latent);
     }

@@ -17,17 +17,31 @@ network::Weights read_weights(const std::filesystem::path& path) {
     return network::read_safetensors(path);
 }
 
+network::Network::Builder builder_of(const network::LttGanLayout& layout, int forks, bool summarises) {
+    return [=](const std::vector<network::Shape>& shapes) {
+        const int faces = shapes.at(0).at(0);
+        network::Graph graph = lttgan_graph(layout, forks, faces);
+        if (summarises) graph.outputs[0].second = summary_of(graph.outputs[0].second, faces);
+        return graph;
+    };
+}
+
 }  // namespace
 
-LttGan::LttGan(const std::filesystem::path& weights, int forks, network::Backend backend)
-    : LttGan(read_weights(weights), forks, backend) {}
+LttGan::LttGan(const std::filesystem::path& weights, int forks, network::Backend backend, Passes passes)
+    : LttGan(read_weights(weights), forks, backend, passes) {}
 
-LttGan::LttGan(const network::Weights& weights, int forks, network::Backend backend)
-    : layout_(network::LttGanLayout::of(weights)), network_(lttgan_graph(layout_, forks), weights, backend) {}
+LttGan::LttGan(const network::Weights& weights, int forks, network::Backend backend, Passes passes)
+    : layout_(network::LttGanLayout::of(weights)),
+      summarises_(backend.on_gpu() && forks > 0 && !passes.branches),
+      network_(builder_of(layout_, forks, summarises_), weights, backend,
+               {network::test_pattern({1, 3, layout_.size_px(), layout_.size_px()})},
+               summarises_ || forks == 0 ? passes.batch : 1) {}
 
 LttGan::Inversion LttGan::invert(const cv::Mat& degraded) const {
     const std::vector<network::Tensor> outputs = network_.run({network::to_tensor(degraded)});
-    return {ensemble_of(outputs[0]), outputs[1].row().reshape(1, layout_.levels())};
+    return {summarises_ ? estimate_of(outputs[0]) : estimate_of(ensemble_of(outputs[0])),
+            outputs[1].row().reshape(1, layout_.levels())};
 }
 
 }  // namespace unshimmer::restore

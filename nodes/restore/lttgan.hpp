@@ -12,21 +12,29 @@ namespace unshimmer::restore {
 class LttGan {
 public:
     struct Inversion {
-        Ensemble branches;  ///< 2^forks of them
+        Estimate estimate;  ///< of 2^forks branches
         cv::Mat latent;     ///< CV_32FC1, a row for each level of the generator
     };
 
-    LttGan(const std::filesystem::path& weights, int forks, network::Backend backend);
+    /// These matter only on a GPU.
+    struct Passes {
+        bool branches;  ///< they are wanted, and not only their summary; a pass then takes one face
+        int batch;      ///< faces
+    };
 
+    LttGan(const std::filesystem::path& weights, int forks, network::Backend backend, Passes passes = {true, 1});
+
+    network::Backend backend() const { return network_.backend(); }
     cv::Size size() const { return {layout_.size_px(), layout_.size_px()}; }
 
     /// `degraded` is an aligned face of `size()`: CV_32FC3, RGB from 0 to 1.
     Inversion invert(const cv::Mat& degraded) const;
 
 private:
-    LttGan(const network::Weights& weights, int forks, network::Backend backend);
+    LttGan(const network::Weights& weights, int forks, network::Backend backend, Passes passes);
 
     network::LttGanLayout layout_;
+    bool summarises_;
     network::Network network_;
 };
 

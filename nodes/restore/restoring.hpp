@@ -13,9 +13,10 @@ namespace unshimmer::restore {
 class Restoring {
 public:
     /// Takes a CV_32FC3 picture of the network's size.
-    using Restorer = std::function<Ensemble(const cv::Mat& degraded)>;
+    using Restorer = std::function<Estimate(const cv::Mat& degraded)>;
 
-    network::Backend backend() const { return network::backend_for(*precision_); }
+    const std::string& precision() const { return precision_; }
+    bool gives_branches() const { return branches_; }
 
     /// The face with the ensemble's mean as its `crop`, and `generated` set. If the ensemble has several members it
     /// also gets their `spread`, a CV_32FC1 picture of the crop's size. A face that is already sharper than the network

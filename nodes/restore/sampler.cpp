@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <opencv2/core.hpp>
 #include <random>
 #include <stdexcept>
+
+#include "nodes/network/batch.hpp"
 
 namespace unshimmer::restore {
 
@@ -95,15 +98,21 @@ std::vector<Step> schedule(int steps, int start_step) {
 }
 
 Tensor sample(const Denoise& denoise, const Tensor& degraded, const std::vector<Step>& steps, Sampler sampler,
-              Noise noise) {
-    NoiseSource source(noise);
+              const std::vector<Noise>& noises) {
+    std::vector<NoiseSource> sources(noises.begin(), noises.end());
+    const auto draw = [&] {
+        std::vector<Tensor> drawn(sources.size());
+        std::ranges::transform(sources, drawn.begin(), [&](auto& source) { return source.draw(degraded.shape()); });
+        return network::stacked(drawn);
+    };
+    const Tensor condition = network::stacked(std::vector(noises.size(), degraded));
     const double start = steps.at(0).alpha_bar;
-    Tensor x = mixed(std::sqrt(start), degraded, std::sqrt(1 - start), source.draw(degraded.shape()));
+    Tensor x = mixed(std::sqrt(start), condition, std::sqrt(1 - start), draw());
     for (const Step& step : steps) {
-        Prediction prediction = denoise(x, degraded, step);
+        Prediction prediction = denoise(x, condition, step);
         prediction.clean = clipped(prediction.clean);
         if (step.next_alpha_bar == 1) return prediction.clean;
-        x = sampler == Sampler::ancestral ? ancestral_step(x, prediction, step, source.draw(x.shape()))
+        x = sampler == Sampler::ancestral ? ancestral_step(x, prediction, step, draw())
                                           : deterministic_step(x, prediction.clean, step);
     }
     return x;

@@ -41,9 +41,9 @@ struct Noise {
     bool negated = false;  ///< a sample and its negated twin err in opposite ways, so their mean settles sooner
 };
 
-/// One restoration, starting from `degraded` noised to the first step's level. At the noisiest timestep that is pure
-/// noise, to within 0.7 %.
+/// A batch of restorations, one for each noise, starting from `degraded` noised to the first step's level. At the
+/// noisiest timestep that is pure noise, to within 0.7 %.
 network::Tensor sample(const Denoise& denoise, const network::Tensor& degraded, const std::vector<Step>& steps,
-                       Sampler sampler, Noise noise);
+                       Sampler sampler, const std::vector<Noise>& noises);
 
 }  // namespace unshimmer::restore

@@ -13,7 +13,7 @@ namespace unshimmer::network {
 namespace {
 
 void time_passes(benchmark::State& state, const Graph& graph, const Weights& weights) {
-    const auto backend = static_cast<Backend>(state.range(0));
+    const Backend backend = static_cast<Backend::Kind>(state.range(0));
     if (std::ranges::count(available_backends(), backend) == 0) return state.SkipWithMessage("not on this processor");
     state.SetLabel(std::string(to_string(backend)));
 
@@ -36,8 +36,8 @@ void denoiser(benchmark::State& state) {
     time_passes(state, denoiser_graph(DenoiserLayout::of(weights)), weights);
 }
 
-BENCHMARK(lttgan)->DenseRange(0, 2)->ThreadRange(1, 2)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(denoiser)->DenseRange(0, 2)->ThreadRange(1, 2)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(lttgan)->DenseRange(Backend::openvino_bf16, Backend::opencv)->ThreadRange(1, 2)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(denoiser)->DenseRange(Backend::openvino_bf16, Backend::opencv)->ThreadRange(1, 2)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace unshimmer::network

@@ -28,12 +28,27 @@ std::string example_in(const std::string& page, const std::string& heading) {
 TEST(Program, EveryCommandHasHelpWithAnExample) {
     const std::string overview = run_program({"--help"}).out;
     for (const std::string command : {"restore", "degrade", "enrol", "verify", "identify", "evaluate", "run", "check",
-                                      "nodes", "model", "replay"}) {
+                                      "nodes", "model", "replay", "devices"}) {
         EXPECT_THAT(overview, HasSubstr("  " + command + " "));
         const Outcome help = run_program({command, "--help"});
         EXPECT_EQ(help.status, 0);
         EXPECT_THAT(help.out, HasSubstr("Examples:\n  unshimmer " + command));
     }
+}
+
+TEST(Program, ListsItsDevicesAndRefusesAGpuThatItLacks) {
+    EXPECT_THAT(run_program({"devices"}).out, AllOf(HasSubstr("cpu"), HasSubstr("This build")));
+    const Json listing = Json::parse(run_program({"devices", "--json"}).out);
+    EXPECT_EQ(listing["devices"][0]["device"], "cpu");
+
+    const TemporaryFolder folder;
+    const bool has_gpu = listing["devices"].size() > 1;
+    if (has_gpu && listing["cuda_networks"]) return;
+    const Outcome outcome = run_program({"restore", source_file("share/demo/portrait.png"), "-o", folder / "out.png",
+                                         "--report", folder / "report.json", "--device", "cuda"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(has_gpu ? "make cuda" : listing["why_no_gpu"].get<std::string>()));
+    EXPECT_TRUE(is_empty(folder.path()));
 }
 
 TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
@@ -48,7 +63,10 @@ TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
         {{"restore", "a.mp4", "-o", "b.mp4", "--blend", "lots"}, "expected a number"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--set", "forks"}, "expected NAME=VALUE"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--set", "forks=7"}, "unshimmer: forks: 7 is outside 0 to 3"},
-        {{"restore", "a.mp4", "-o", "b.mp4", "--device", "cuda"}, "only on the processor"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--device", "gpu"}, "expected cpu, cuda or cuda:N"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--device", "cuda:1x"}, "expected cpu, cuda or cuda:N"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--device", "cuda:999"}, "cannot use cuda:999"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--streams", "0"}, "--streams: 0 is outside 1 to 32"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--plugins", "nowhere"}, "no folder nowhere"},
         {{"restore", "no-such.mp4", "-o", "b.mp4"}, "no-such.mp4"},
         {{"run", "no-such.json"}, "no-such.json: cannot open it"}};

@@ -1,7 +1,7 @@
 # Installs this build, moves the tree, and then uses it as a stranger would.
 function(unshimmer_add_install_test name fixture_property)
     add_test(NAME Installed.${name}
-        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${name} ${PROJECT_BINARY_DIR} ${OpenCV_INSTALL_PATH}/bin)
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${name} ${PROJECT_BINARY_DIR} ${UNSHIMMER_ENVIRONMENT}/bin)
     set_tests_properties(Installed.${name} PROPERTIES ${fixture_property} installed SKIP_RETURN_CODE 77)
 endfunction()
 

@@ -46,7 +46,7 @@ Graph detector_graph(const DetectorLayout& layout, const Shape& picture_shape) {
 Network detector_network(const Weights& weights, Backend backend) {
     const DetectorLayout layout = DetectorLayout::of(weights);
     const auto build = [layout](const std::vector<Shape>& shapes) { return detector_graph(layout, shapes.at(0)); };
-    return {build, weights, backend, {{1, 3, layout.largest_stride(), layout.largest_stride()}}};
+    return {build, weights, backend, {test_pattern({1, 3, 4 * layout.largest_stride(), 8 * layout.largest_stride()})}};
 }
 
 }  // namespace unshimmer::network

@@ -9,6 +9,7 @@
 #include <opencv2/core.hpp>
 
 #include "nodes/network/catalogue.hpp"
+#include "nodes/network/replica.hpp"
 #include "tests/nodes/network/backends.hpp"
 #include "tests/support/files.hpp"
 
@@ -59,6 +60,7 @@ TEST_P(Inference, LeavesEarlierOutputsAlone) {
 }
 
 TEST_P(Inference, NeverPinsTheCallingThread) {
+    if (GetParam().on_gpu()) GTEST_SKIP() << "a GPU's callers only wait";
     const Shape shape{1, 3, 256, 256};
     const Network network(filter({shape}), filter_weights(), GetParam());
     const auto cores_of = [](pid_t thread) {
@@ -92,6 +94,31 @@ TEST(Backend, EachNetworkKeepsItsOwnPrecision) {
         EXPECT_GT(distance(rough.run({x})[0], expected), 1e-4);
     }
     EXPECT_THAT([] { backend_for("fp16"); }, fails_with("fp16", "auto, bf16, fp32, portable"));
+}
+
+TEST(Backend, OnAGpuNeedsABuildWithCuda) {
+    EXPECT_EQ(backend_for("portable", Gpu{}), Backend::opencv);
+    if (!built_with_cuda()) {
+        EXPECT_THAT([] { backend_for("auto", Gpu{}); }, fails_with("make cuda"));
+        return;
+    }
+    EXPECT_EQ(backend_for("auto", Gpu{1, 3}), Backend(Backend::cuda_fp16, {1, 3}));
+    EXPECT_EQ(backend_for("fp32", Gpu{}), Backend::cuda_fp32);
+    EXPECT_THAT([] { backend_for("bf16", Gpu{}); }, fails_with("GPU", "bf16"));
+}
+
+TEST(Backend, NeverPassesTheProcessorOffAsAGpu) {
+    if (!test::why_no_gpu()) GTEST_SKIP() << "this machine has a GPU";
+    EXPECT_THAT([] { Network(filter({small}), filter_weights(), Backend::cuda_fp32); },
+                fails_with("filter", "cannot be run by CUDA"));
+}
+
+TEST(Backend, SaysWhenTheDeviceIsOutOfMemory) {
+    for (const char* words : {"out of memory", "CUBLAS_STATUS_ALLOC_FAILED"}) {
+        const cv::Exception error(cv::Error::GpuApiCallError, words, "function", "file", 1);
+        EXPECT_THAT([&] { throw_explained(error, "model", {Backend::cuda_fp16, {1, 4}}); },
+                    testing::ThrowsMessage<OutOfDeviceMemory>(HasSubstr("model: cuda:1 is out of memory")));
+    }
 }
 
 TEST(Network, SharesItsNetsOnlyWithOneThatHasTheSameWeights) {

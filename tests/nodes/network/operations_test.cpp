@@ -6,6 +6,7 @@
 
 #include "nodes/network/fold.hpp"
 #include "nodes/network/network.hpp"
+#include "nodes/network/replica.hpp"
 #include "tests/nodes/network/backends.hpp"
 
 namespace unshimmer::network {
@@ -81,6 +82,7 @@ std::vector<Case> cases() {
          [](X x) { return pixel_shuffle(x, 2); },
          {1, 3, 2, 4, 5, 7, 6, 8, 9, 11, 10, 12, 13, 15, 14, 16}},
         {"sum_of_channels", two, [](X x) { return sum(x, {1}); }, {6, 8, 10, 12}, true},
+        {"sum_of_axes_apart", {2, 2, 1, 2}, [](X x) { return sum(x, {0, 3}); }, {14, 22}, true},
         {"mean_of_pixels", two, [](X x) { return mean(x, {2, 3}); }, {2.5, 6.5}, true},
         {"reshape", two, [](X x) { return reshape(x, {2, 4}); }, counting(8), true},
         {"slice", nine, [](X x) { return slice(x, 3, 1, 2); }, {2, 3, 5, 6, 8, 9}, true},
@@ -103,6 +105,26 @@ TEST_P(Operations, GiveTheirKnownAnswers) {
         EXPECT_EQ(found.shape(), y.shape());
         EXPECT_THAT(values_of(found), Pointwise(FloatNear(tolerance(1)), c.expected));
     }
+}
+
+TEST(CudaDialect, GivesTheKnownAnswersWithLayersThatAGpuHas) {
+    for (const Case& c : cases()) {
+        SCOPED_TRACE(c.name);
+        const Term x = input("x", c.shape), y = c.build(x);
+        Replica replica(OnnxModel({{x}, {{"y", y}}}, {}, Dialect::dnn_cuda), {c.shape}, Backend::opencv);
+        const Tensor found = replica.run({Tensor(c.shape, counting(count_of(c.shape)))}).at(0);
+        EXPECT_EQ(found.shape(), y.shape());
+        EXPECT_THAT(values_of(found), Pointwise(FloatNear(1e-5), c.expected));
+        if (built_with_cuda()) {
+            EXPECT_THAT(replica.layers_without_cuda(), testing::IsEmpty());
+        }
+    }
+}
+
+TEST(CudaDialect, IsNeededForSumsAndPowers) {
+    const Term x = input("x", {1, 2, 2, 2});
+    const Replica replica(OnnxModel({{x}, {{"y", power(sum(x, {1}), 0.5)}}}, {}), {x.shape()}, Backend::opencv);
+    EXPECT_THAT(replica.layers_without_cuda(), testing::IsSupersetOf({"NaryEltwise", "Reduce"}));
 }
 
 TEST(Builder, TheCasesCoverEveryOperation) {

@@ -10,6 +10,7 @@
 #include "nodes/recognise/blur.hpp"
 #include "nodes/recognise/dlib_resnet.hpp"
 #include "nodes/recognise/index.hpp"
+#include "tests/nodes/network/backends.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 

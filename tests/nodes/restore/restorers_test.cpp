@@ -4,6 +4,7 @@
 #include <opencv2/core.hpp>
 
 #include "nodes/imaging/warp.hpp"
+#include "nodes/network/batch.hpp"
 #include "nodes/network/catalogue.hpp"
 #include "nodes/restore/denoiser.hpp"
 #include "nodes/restore/lttgan.hpp"
@@ -40,11 +41,34 @@ TEST(Ensemble, HasAMeanAndASpread) {
     EXPECT_NEAR(spread_of(ensemble, mean).at<float>(1, 1), 0.3 / std::sqrt(3), 1e-6);
 }
 
+TEST(Ensemble, IsSummarisedByANetworkAsItIsOutsideOne) {
+    const Tensor members = network::test_pattern({4 * 2, 3, 6, 5});
+    const Term x = input("x", members.shape());
+    const network::OnnxModel model({{x}, {{"y", summary_of(x, 2)}}}, {}, network::Dialect::dnn_cuda);
+    const Tensor both = network::Network(model, {members}, Backend::opencv).run({members})[0];
+
+    const Ensemble all = ensemble_of(members);
+    const Estimate found = estimate_of(network::part_of(both, 1, 2));
+    const Estimate expected = estimate_of({all[1], all[3], all[5], all[7]});
+    EXPECT_LT(cv::norm(found.mean, expected.mean, cv::NORM_INF), 1e-6);
+    EXPECT_LT(cv::norm(found.spread, expected.spread, cv::NORM_INF), 1e-6);
+}
+
+TEST_F(Restorers, DiffusionGivesTheSameSamplesInBatches) {
+    const Denoiser denoiser = load_denoiser(find_model("atddpm"), backend);
+    const auto in_batches_of = [&](int batch) {
+        return sample_faces(denoiser.denoise, degraded, schedule(4, 2), Sampler::ancestral, 3, 1, batch);
+    };
+    const Ensemble alone = in_batches_of(1), together = in_batches_of(2);
+    ASSERT_EQ(together.size(), 3);
+    for (int i = 0; i < 3; ++i) EXPECT_LT(cv::norm(alone[i], together[i], cv::NORM_INF), 1e-4);
+}
+
 TEST_F(Restorers, LttGanBringsAFaceCloserAndIsLeastSureOfItsEyes) {
-    const auto [branches, latent] = LttGan(find_model("lttgan"), 2, backend).invert(degraded);
+    const auto [estimate, latent] = LttGan(find_model("lttgan"), 2, backend).invert(degraded);
+    const auto& [mean, spread, branches] = estimate;
     EXPECT_EQ(branches.size(), 4);
     EXPECT_EQ(latent.size(), cv::Size(128, 4));
-    const cv::Mat mean = mean_of(branches), spread = spread_of(branches, mean);
     EXPECT_LT(test::rms(mean, clean), 0.9 * test::rms(degraded, clean));
     EXPECT_GT(cv::mean(spread(cv::Rect(42, 56, 12, 8)))[0], cv::mean(spread(cv::Rect(40, 72, 10, 8)))[0]);
 }
@@ -76,7 +100,7 @@ TEST_F(Restorers, TheAuthorsSignatureGivesEpsilonAndALearnedVariance) {
         cv::meanStdDev(picture.row(), mean, deviation);
         return Prediction{level, denoiser.denoise(picture, given, step).variance_share};
     };
-    sample(watched, level, steps, Sampler::ancestral, {1});
+    sample(watched, level, steps, Sampler::ancestral, {{1}});
     const double beta = 1 - now / next, posterior = beta * (1 - next) / (1 - now);
     EXPECT_NEAR(deviation[0], std::exp((0.75 * std::log(beta) + 0.25 * std::log(posterior)) / 2), 0.003);
 }

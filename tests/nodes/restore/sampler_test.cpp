@@ -64,7 +64,7 @@ TEST(Schedule, KeepsEvenlySpacedTimestepsOfTheLinearProcess) {
 
 TEST(Samplers, RecoverGaussianDataFromPureNoise) {
     for (const Sampler sampler : {Sampler::ancestral, Sampler::deterministic}) {
-        const Moments found = moments_of(sample(exact, degraded, schedule(1000, 1000), sampler, {1}));
+        const Moments found = moments_of(sample(exact, degraded, schedule(1000, 1000), sampler, {{1}}));
         EXPECT_NEAR(found.deviation, data_deviation, 0.03 * data_deviation);
         EXPECT_NEAR(found.mean, data_mean, 0.01);
     }
@@ -73,7 +73,7 @@ TEST(Samplers, RecoverGaussianDataFromPureNoise) {
 TEST(Samplers, FollowTheClosedFormRecursionFromAWarmStart) {
     for (const auto& steps : {schedule(60, 30), schedule(6, 3), schedule(4, 3)}) {
         for (const auto& [sampler, eta] : {std::pair(Sampler::ancestral, 1), std::pair(Sampler::deterministic, 0)}) {
-            const Moments found = moments_of(sample(exact, degraded, steps, sampler, {2})),
+            const Moments found = moments_of(sample(exact, degraded, steps, sampler, {{2}})),
                           expected = recursion(steps, eta);
             EXPECT_NEAR(found.deviation, expected.deviation, 0.02 * expected.deviation);
             EXPECT_NEAR(found.mean, expected.mean, 0.03 * expected.deviation);
@@ -84,7 +84,7 @@ TEST(Samplers, FollowTheClosedFormRecursionFromAWarmStart) {
 TEST(Samplers, DrawTheirNoiseFromTheSeedAlone) {
     const std::vector<Step> steps = schedule(6, 3);
     const auto drawn = [&](Noise noise) {
-        return cv::Mat(sample(exact, degraded, steps, Sampler::ancestral, noise).row());
+        return cv::Mat(sample(exact, degraded, steps, Sampler::ancestral, {noise}).row());
     };
     EXPECT_EQ(cv::norm(drawn({5}), drawn({5})), 0);
     EXPECT_GT(cv::norm(drawn({5}), drawn({6})), 1);

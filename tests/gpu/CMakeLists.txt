@@ -1,0 +1,8 @@
+unshimmer_add_test(gpu
+    SOURCES agreement_test.cpp engine_test.cpp subjects.cpp
+    LIBRARIES unshimmer::graph unshimmer::recognise unshimmer::restore opencv_dnn
+    NEEDS basic_plugin face_plugin recognise_plugin restore_plugin)
+
+# What checks.sh runs.
+add_custom_target(gpu_checks)
+add_dependencies(gpu_checks unshimmer gpu_test network_test)

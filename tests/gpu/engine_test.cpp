@@ -1,0 +1,166 @@
+// The nodes that run networks, through the engine on a GPU. They are fed by `pattern`, so nothing here needs libav.
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <ctime>
+#include <opencv2/core.hpp>
+#include <unshimmer/opencv.hpp>
+#include <unshimmer/plugin.hpp>
+
+#include "nodes/network/catalogue.hpp"
+#include "tests/gpu/subjects.hpp"
+#include "tests/graph/support.hpp"
+#include "tests/nodes/network/backends.hpp"
+#include "tests/support/files.hpp"
+
+namespace unshimmer {
+namespace {
+
+/// Notes each face, for the test to read in the run's result.
+struct Keep {
+    static constexpr auto name = "keep";
+    static constexpr auto concurrency = Concurrency::serial;
+    Param<bool> wanted{"wanted", true, "false only counts them"};
+    Input faces{"faces", "faces"};
+
+    void process(Call& call) const {
+        for (const Face& face : call.get(faces).items()) {
+            if (face.get<std::string>("status") == "ok") call.count("good");
+            if (wanted) call.note("face", face);
+        }
+    }
+};
+
+constexpr auto graph_text = R"({"version": 1, "nodes": {
+    "frames": {"type": "pattern", "params": {"width": 256, "height": 256, "frames": 6}},
+    "whole":  {"type": "detect", "inputs": {"frame": "frames"}, "params": {"aligned": true}},
+    "crops":  {"type": "align", "inputs": {"frame": "frames", "faces": "whole"}},
+    "tested": {"type": "TYPE", "inputs": {"faces": "crops"}},
+    "kept":   {"type": "keep", "inputs": {"faces": "tested"}}}})";
+
+class EngineOnAGpu : public testing::Test {
+protected:
+    void SetUp() override {
+        if (test::why_no_gpu()) GTEST_SKIP() << test::why_no_gpu();
+        const std::filesystem::path plugins = network::shipped_models_folder() / "../../../lib/unshimmer";
+        for (const char* name : {"basic.so", "face.so", "recognise.so", "restore.so"}) {
+            registry_.load((plugins / name).lexically_normal());
+        }
+    }
+
+    std::string model_file(const std::string& subject) const {
+        const network::Weights weights = test::subject(subject).weights;
+        if (weights.source != "random") return weights.source;
+        return folder_.write(subject + ".safetensors", to_safetensors(weights, network::Storage::fp32));
+    }
+
+    graph::RunResult run(const std::string& type, const graph::Settings& settings, const graph::RunOptions& options) {
+        std::string text = graph_text;
+        const auto file = folder_.write("graph.json", text.replace(text.find("TYPE"), 4, type));
+        graph::RunResult result = graph::run(graph::load_graph(file, registry_, {settings}), options);
+        for (const graph::Diagnostic& diagnostic : result.clips.at(0).diagnostics) ADD_FAILURE() << diagnostic.text();
+        EXPECT_EQ(result.clips[0].counts["good"], result.clips[0].ticks);
+        return result;
+    }
+
+    /// Holds what `pictures_of` finds in each face to what the processor gives, in both precisions and on any streams.
+    void expect_agreement(const std::string& type, graph::Settings settings,
+                          const std::function<std::vector<cv::Mat>(const Face&)>& pictures_of) {
+        const auto outputs = [&](const char* precision, int device, int streams) {
+            settings["tested.precision"] = precision;
+            const graph::RunResult result = run(type, settings, {.device = device, .streams = streams});
+            cv::Mat all;
+            for (const graph::Note& note : result.clips[0].notes) {
+                for (const cv::Mat& picture : pictures_of(note.value)) all.push_back(picture.reshape(1, 1).t());
+            }
+            return all;
+        };
+        const cv::Mat expected = outputs("portable", US_HOST, 1), exact = outputs("fp32", 0, 1);
+        const double range = cv::norm(expected, cv::NORM_INF);
+        const double in_fp32 = cv::norm(exact, expected, cv::NORM_INF) / range;
+        const double in_auto = cv::norm(outputs("auto", 0, 1), expected, cv::NORM_INF) / range;
+        const double by_streams = cv::norm(outputs("fp32", 0, 2), exact, cv::NORM_INF) / range;
+        fmt::print("| {:<18}off by {:.1e} in fp32 and {:.1e} in auto; 2 streams differ from 1 by {:.1e}\n", type,
+                   in_fp32, in_auto, by_streams);
+        EXPECT_LT(in_fp32, 1e-3);
+        EXPECT_LT(in_auto, 0.04);
+        EXPECT_EQ(by_streams, 0);
+    }
+
+    static std::vector<cv::Mat> restored(const Face& face) { return {face.image("crop"), face.image("spread")}; }
+
+private:
+    plugins::Registry registry_ = test::registry_of<Keep>();
+    test::TemporaryFolder folder_;
+};
+
+TEST_F(EngineOnAGpu, GanInvertAgreesWithTheProcessor) {
+    expect_agreement("gan-invert", {{"tested.model", model_file("lttgan_256")}}, restored);
+}
+
+TEST_F(EngineOnAGpu, DiffusionAgreesWithTheProcessor) {
+    expect_agreement("diffusion-restore", {{"tested.model", model_file("denoiser")}, {"tested.plain", true}}, restored);
+}
+
+TEST_F(EngineOnAGpu, EmbedAgreesWithTheProcessor) {
+    if (!exists(network::shipped_models_folder() / "dlib.safetensors")) GTEST_SKIP() << "dlib's weights are not here";
+    expect_agreement("embed", {}, [](const Face& face) { return std::vector{face["embedding"].image("descriptor")}; });
+}
+
+struct Load {
+    int streams, batch;
+    const char* precision;
+};
+
+class SpeedOnAGpu : public EngineOnAGpu, public testing::WithParamInterface<Load> {};
+
+INSTANTIATE_TEST_SUITE_P(, SpeedOnAGpu,
+                         testing::Values(Load{2, 4, "auto"}, Load{4, 4, "auto"}, Load{2, 4, "fp32"}, Load{2, 8, "auto"},
+                                         Load{4, 1, "auto"}, Load{1, 4, "auto"}),
+                         [](const auto& info) {
+                             const Load& load = info.param;
+                             return fmt::format("{}_by_{}_{}", load.streams, load.batch, load.precision);
+                         });
+
+TEST_P(SpeedOnAGpu, GanInvertRestoresEveryFace) {
+    using Seconds = std::chrono::duration<double>;
+    constexpr int faces = 1000;
+    const auto [streams, batch, precision] = GetParam();
+
+    std::optional<graph::Span::Clock::time_point> first;
+    std::clock_t processor_at_first = 0;
+    Seconds all{}, in_node{}, in_passes{};
+    int passes = 0;
+    graph::RunOptions options{.device = 0, .streams = streams};
+    options.on_span = [&](const graph::Span& span) {
+        if (!span.row.empty()) {
+            ++passes;
+            in_passes += span.end - span.start;
+        }
+        if (span.hook != "process" || !span.row.empty()) return;
+        if (!first) processor_at_first = std::clock();
+        all = span.end - (first = first.value_or(span.start)).value();
+        if (span.node == "tested") in_node += span.end - span.start;
+    };
+    const graph::Settings settings{{"tested.model", model_file("lttgan_256")},
+                                   {"tested.batch", batch},
+                                   {"tested.precision", precision},
+                                   {"frames.frames", faces},
+                                   {"kept.wanted", false}};
+    const graph::RunResult result = run("gan-invert", settings, options);
+    const double processor_s = static_cast<double>(std::clock() - processor_at_first) / CLOCKS_PER_SEC;
+
+    EXPECT_EQ(result.clips[0].ticks, faces);
+    fmt::print(
+        "| {:4.0f} faces/s on {} streams, batch {}, {}. A pass: {:.1f} faces, {:.1f} ms, {:.1f} at once. "
+        "A face: {:.1f} ms in the node, {:.1f} ms of processor\n",
+        faces / all.count(), streams, batch, result.notes.at(0).value.get<std::string>("backend"), 1.0 * faces / passes,
+        1e3 * in_passes.count() / passes, in_passes / all, 1e3 * in_node.count() / faces, 1e3 * processor_s / faces);
+    if (streams > 1) {
+        EXPECT_GT(in_passes, all) << "the streams' passes should overlap";
+    }
+}
+
+}  // namespace
+}  // namespace unshimmer

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Usage: pack.sh BUILD_TREE ARCHIVE.tar.xz. Packs the GPU checks of `make cuda`'s build for a host that has only the
+# driver, CUDA's libraries and cuDNN. MODELS names the weights to carry; the checks make up any that are left out.
+set -euo pipefail
+shopt -s nullglob
+
+build=$(realpath "$1") archive=$(realpath -m "$2")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+bundle=$work/gpu-checks
+mkdir -p "$bundle/lib/stand-ins"
+cp "$(dirname "$0")/checks.sh" "$bundle"
+
+cd "$build"
+binaries=(bin/unshimmer test-bin/{gpu,network}_test lib/unshimmer/{basic,face,recognise,restore}.so)
+files=(share/unshimmer/models/catalogue.json)
+for model in ${MODELS:-detector lttgan-256}; do files+=(share/unshimmer/models/"$model".safetensor[s]); done
+cp -L --parents "${binaries[@]}" "${files[@]}" "$bundle"
+
+# Every library but the C library's and NVIDIA's.
+needed=$(ldd "${binaries[@]}" | awk '$2 == "=>" { print $3 }' | sort -u)
+grep -v -E '/lib(c|m|dl|rt|pthread|resolv|cud[a-z]*|cublas[a-zA-Z]*|cufft|npp[a-z]*)\.so' <<<"$needed" |
+    xargs -d '\n' cp -L -t "$bundle/lib"
+
+# OpenCV links NPP, which is larger than all the rest, and which nothing of ours calls.
+for npp in $(grep /libnpp <<<"$needed" || true); do
+    name=$(basename "$npp")
+    nm -D --defined-only --without-symbol-versions "$npp" |
+        awk '$2 == "T" && $3 ~ /^npp/ { print "void " $3 "(void) { __builtin_trap(); }" }' |
+        gcc -x c - -shared -s -o "$bundle/lib/stand-ins/$name" -Wl,-soname,"$name",--default-symver
+done
+
+# Without their search paths, the binaries cannot lean on this machine's folders.
+cd "$bundle"
+for binary in "${binaries[@]}" lib/*.so*; do
+    chmod u+w "$binary"
+    cmake -P <(echo "file(RPATH_REMOVE FILE \"$bundle/$binary\")")
+    strip "$binary"
+done
+XZ_OPT=${XZ_OPT:--T0} tar -C "$work" -caf "$archive" gpu-checks
+du -h "$archive"

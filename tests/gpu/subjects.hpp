@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "nodes/network/graph.hpp"
+#include "nodes/network/weights.hpp"
+
+namespace unshimmer::test {
+
+/// One of our networks, in a form in which a GPU runs it, with a typical input.
+struct Subject {
+    network::Graph graph;
+    network::Weights weights;
+    std::vector<network::Tensor> inputs;
+};
+
+std::vector<std::string> subject_names();
+
+/// A bundle has no room for every model, so one that is not at hand gets random weights, whose `source` says so.
+Subject subject(const std::string& name);
+
+}  // namespace unshimmer::test
