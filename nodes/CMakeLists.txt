@@ -1,6 +1,6 @@
 add_subdirectory(basic)
 if(NOT UNSHIMMER_ENGINE_ONLY)
-    foreach(subject files imaging network media face restore degrade fusion recognise measure evidence train)
+    foreach(subject files imaging network media face restore degrade fusion recognise measure evidence train pairs)
         add_subdirectory(${subject})
     endforeach()
 endif()

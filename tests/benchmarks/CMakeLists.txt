@@ -7,3 +7,4 @@ unshimmer_add_benchmark(colour SOURCES colour_benchmark.cpp LIBRARIES unshimmer:
 unshimmer_add_benchmark(network SOURCES network_benchmark.cpp LIBRARIES unshimmer::network)
 unshimmer_add_benchmark(detector SOURCES detector_benchmark.cpp LIBRARIES unshimmer::face unshimmer::test_portrait)
 unshimmer_add_benchmark(verify SOURCES verify_benchmark.cpp NEEDS product)
+unshimmer_add_benchmark(pairs SOURCES pairs_benchmark.cpp LIBRARIES unshimmer::spoil unshimmer::test_portrait)

@@ -1,6 +1,6 @@
 add_subdirectory(basic)
 if(NOT UNSHIMMER_ENGINE_ONLY)
-    foreach(subject files imaging network media face restore degrade fusion recognise measure train)
+    foreach(subject files imaging network media face restore degrade fusion recognise measure train pairs)
         add_subdirectory(${subject})
     endforeach()
     unshimmer_add_test(mutation SOURCES mutation_test.cpp LIBRARIES unshimmer::dlib_file unshimmer::recognise)

@@ -1,0 +1,47 @@
+// Makes `crop`, the face that a restorer is given, from each `clean` one of a batch, and names its `degradation`. The
+// face's own `seed` decides how, never the tick.
+
+#include <unshimmer/opencv.hpp>
+#include <unshimmer/plugin.hpp>
+
+#include "nodes/imaging/pixels.hpp"
+#include "nodes/pairs/spoil.hpp"
+
+namespace unshimmer::pairs {
+namespace {
+
+constexpr std::uint64_t own_draws = 2;
+
+Choices kinds() {
+    return one_of("mix", "elastic", "turbulence", "averaged", "filmed", "mild", "lttgan", "atddpm", "blind");
+}
+
+struct Spoil {
+    static constexpr auto name = "spoil";
+    static constexpr auto help = "Degrades each clean face at random, to make the pairs that a restorer learns from.";
+
+    Param<std::string> kind{"kind", "mix", kinds(), "the kind of degradation"};
+    Param<std::optional<std::string>> scored_on{"scored_on", std::nullopt, kinds(),
+                                                "the kind for held-out faces, if it is another"};
+    Param<double> filmed{
+        "filmed", usual_filmed_share, {0, 0.25}, "the share of the mix that `turbulence` films and `fuse` fuses"};
+    EachFace faces{needs("clean", "seed"), adds("crop", "degradation")};
+
+    std::optional<Spoiler> spoiler;
+
+    void setup(Call&) { spoiler.emplace(filmed); }
+
+    Face process(const Face& face) const {
+        Dice dice(mix_seed(face.get<std::uint64_t>("seed"), own_draws));
+        std::string chosen = face.get_or("held_out", false) ? scored_on->value_or(kind) : *kind;
+        if (chosen == "mix") chosen = spoiler.value().draw_kind(dice);
+        const cv::Mat clean = imaging::converted(face.image("clean"), CV_8UC3);
+        return face.with({{"crop", spoiler.value()(clean, chosen, dice)}, {"degradation", chosen}});
+    }
+};
+
+}  // namespace
+
+UNSHIMMER_NODE(Spoil)
+
+}  // namespace unshimmer::pairs

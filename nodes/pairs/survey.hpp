@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <unshimmer/call.hpp>
+
+/// The one pass over a training's pictures, before its first step.
+namespace unshimmer::pairs {
+
+/// What to do with a picture that has been examined.
+using Keep = std::function<void()>;
+
+/// Calls `examine` for each number below `count`, on many threads, and what it returns in order, on this one. A picture
+/// that makes it throw is reported as damaged, and passed over. It ends early if the run is stopping.
+void survey(std::size_t count, const std::function<Keep(std::size_t)>& examine, Call& call);
+
+}  // namespace unshimmer::pairs
