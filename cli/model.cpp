@@ -15,6 +15,7 @@
 #include "nodes/network/models/denoiser.hpp"
 #include "nodes/network/models/detector.hpp"
 #include "nodes/network/models/lttgan.hpp"
+#include "nodes/network/models/prior.hpp"
 #include "nodes/recognise/dlib_resnet.hpp"
 
 namespace unshimmer::cli {
@@ -106,6 +107,10 @@ int fetch(const Arguments& arguments) {
 /// The network that these weights are for.
 network::Graph graph_for(const network::Weights& weights, const Arguments& arguments) {
     using namespace network;
+    if (weights.contains(PriorLayout::mark)) {
+        take_only(arguments, {"name", "output", "overwrite"});
+        return prior_graph(PriorLayout::of(weights));
+    }
     if (weights.contains(LttGanLayout::mark)) {
         take_only(arguments, {"name", "output", "overwrite", "forks"});
         const auto layout = LttGanLayout::of(weights);

@@ -6,6 +6,7 @@
 
 #include "nodes/network/models/generator.hpp"
 #include "nodes/network/models/layers.hpp"
+#include "nodes/network/models/prior.hpp"
 
 namespace unshimmer::network {
 
@@ -78,6 +79,11 @@ Graph build(const LttGanLayout& layout, int forks, int batch, const Forking& for
 }  // namespace
 
 LttGanLayout LttGanLayout::of(const Weights& weights) {
+    if (weights.contains(PriorLayout::mark)) {
+        throw std::runtime_error(
+            weights.source +
+            ": is a prior, which draws faces and restores none; give it as `prior` to `unshimmer train lttgan`");
+    }
     weights.expect(mark, "LTT-GAN");
     LttGanLayout layout{
         {weights.side("generator.constant", 1)}, weights.side("code.weight", 0), weights.count("fork.", ".weight")};

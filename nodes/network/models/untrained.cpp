@@ -63,7 +63,7 @@ DenoiserLayout denoiser_layout(int size_px, Build build) {
         return {size_px, tiny_width, std::vector<int>(stages, tiny_width), std::vector<int>(stages, 1)};
     }
     if (size_px == 128) return {size_px, 128, {32, 64, 128, 192}, {1, 1, 2, 2}};
-    if (size_px == 256) return {size_px, 128, {64, 128, 192, 256, 256}, {1, 2, 2, 2, 2}};
+    if (size_px == 256) return {size_px, 128, {48, 96, 192, 256, 256}, {1, 1, 2, 2, 1}};
     return {size_px, 128, {48, 96, 128, 192, 256, 384}, {1, 1, 2, 2, 2, 2}};
 }
 

@@ -26,7 +26,7 @@ at::Tensor l2_loss(const at::Tensor& output, const at::Tensor& target) {
 }
 
 at::Tensor crps_loss(const at::Tensor& branches, const at::Tensor& target) {
-    const at::Tensor error = (fp32(branches) - target).abs().mean();
+    at::Tensor error = (fp32(branches) - target).abs().mean();
     if (branches.size(0) == 1) return error;
     const std::vector<at::Tensor> halves = fp32(branches).chunk(2);
     return error - (halves[0] - halves[1]).abs().mean() / 4;
@@ -67,6 +67,7 @@ at::Tensor perceptual_loss(at::TensorList taps, at::TensorList targets, at::Tens
 
 at::Tensor gram_loss(at::TensorList taps, at::TensorList targets) {
     std::vector<at::Tensor> terms;
+    terms.reserve(taps.size());
     for (std::size_t i = 0; i < taps.size(); ++i) {
         terms.push_back(at::l1_loss(gram_matrix(taps[i]), gram_matrix(targets.at(i))));
     }

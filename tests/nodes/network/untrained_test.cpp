@@ -119,6 +119,10 @@ TEST_F(Prior, DropsIntoLttGanWhichThenDrawsItsFaces) {
     EXPECT_LT(gap(restored, 0, drawn[0], 0), 1e-5);
 }
 
+TEST_F(Prior, IsNotTakenForARestorer) {
+    EXPECT_THAT([&] { LttGanLayout::of(weights); }, ThrowsMessage<std::runtime_error>(HasSubstr("is a prior")));
+}
+
 TEST_F(Prior, DiscriminatorSeesTheOthersOfAPicturesGroupAndNoMore) {
     const Graph graph = discriminator_graph(layout, 8);
     const Network network(graph, initial_weights(graph, 1), Backend::opencv);
