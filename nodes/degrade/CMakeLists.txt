@@ -1,5 +1,20 @@
 unshimmer_add_library(degrade
-    SOURCES elastic.cpp fourier.cpp pupil.cpp tilt.cpp turbulence.cpp varying_blur.cpp zernike.cpp
+    SOURCES elastic.cpp fourier.cpp operations.cpp pupil.cpp tilt.cpp turbulence.cpp varying_blur.cpp zernike.cpp
+            device/operations.cpp
     LIBRARIES unshimmer::imaging opencv_core opencv_imgproc opencv_imgcodecs PkgConfig::libav)
 
-unshimmer_add_plugin(degrade SOURCES elastic_node.cpp turbulence_node.cpp LIBRARIES unshimmer::degrade)
+# The kernels are compiled wherever nvcc is found, and used where OpenCV has its cuda modules too.
+if(CMAKE_CUDA_COMPILER)
+    unshimmer_add_library(degrade_kernels SOURCES device/kernels.cu LIBRARIES CUDA::cudart_static)
+endif()
+unshimmer_add_library(degrade_queue SOURCES device/queue.cpp LIBRARIES opencv_core)
+if(TARGET unshimmer_degrade_kernels AND TARGET opencv_cudaarithm AND TARGET opencv_cudawarping)
+    target_compile_definitions(unshimmer_degrade_queue PRIVATE UNSHIMMER_CV_CUDA)
+    target_link_libraries(unshimmer_degrade_queue PRIVATE unshimmer::degrade_kernels opencv_cudaarithm opencv_cudawarping)
+endif()
+
+# The tests link the same nodes to another queue.
+add_library(degrade_nodes OBJECT elastic_node.cpp turbulence_node.cpp device/lent.cpp)
+target_link_libraries(degrade_nodes PUBLIC unshimmer::degrade unshimmer::sdk)
+
+unshimmer_add_plugin(degrade LIBRARIES degrade_nodes unshimmer::degrade_queue)

@@ -6,13 +6,13 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/imaging/without_ipp.hpp"
+#include "nodes/degrade/operations.hpp"
 
 namespace unshimmer::degrade {
 
 namespace {
+
+using namespace operations;
 
 constexpr double reference_side = 512;
 
@@ -29,22 +29,26 @@ cv::Size scaled(cv::Size size, double by) {
 
 cv::Mat field_kernel(double sigma) { return cv::getGaussianKernel(int(2.6 * sigma) | 1, sigma, CV_32F); }
 
-cv::Mat warped(const cv::Mat& picture, double scale, const ElasticValues& values, cv::RNG& random) {
-    cv::Mat_<float> from_x = elastic_field(picture.size(), scale, values, random);
-    cv::Mat_<float> from_y = elastic_field(picture.size(), scale, values, random);
-    for (int y = 0; y < picture.rows; ++y) {
-        for (int x = 0; x < picture.cols; ++x) {
-            from_x(y, x) += x;
-            from_y(y, x) += y;
-        }
-    }
-    cv::Mat result;
-    cv::remap(picture, result, from_x, from_y, cv::INTER_LINEAR, cv::BORDER_REFLECT_101);
-    return result;
+/// An `elastic_field` on the picture's side.
+template <class Image>
+Image field_for(const Image& picture, cv::Size size, double scale, const ElasticValues& values, cv::RNG& random) {
+    // A kernel's sum of squares is the deviation that it leaves of white noise, in two passes.
+    const cv::Mat kernel = field_kernel(values.warp_sigma * scale), reference = field_kernel(values.warp_sigma);
+    const double amplitude = values.warp_alpha * scale * reference.dot(reference) / kernel.dot(kernel);
+    cv::Mat white(size, CV_32FC1);
+    random.fill(white, cv::RNG::UNIFORM, -amplitude, amplitude);
+    return filter(beside(picture, white), kernel, kernel);
+}
+
+template <class Image>
+Image warped(const Image& picture, double scale, const ElasticValues& values, cv::RNG& random) {
+    const Image by_x = field_for(picture, picture.size(), scale, values, random);
+    return displace(picture, by_x, field_for(picture, picture.size(), scale, values, random));
 }
 
 /// `spent_variance` is blur that the picture gets elsewhere.
-cv::Mat blurred(const cv::Mat& picture, double scale, const ElasticValues& values, double spent_variance) {
+template <class Image>
+Image blurred(const Image& picture, double scale, const ElasticValues& values, double spent_variance) {
     const auto variance = [&](double sigma) { return std::max(sigma * sigma * scale * scale - spent_variance, 1e-4); };
     const double along = variance(values.blur_sigma_x), across = variance(values.blur_sigma_y);
     const double reach = std::min(values.blur_kernel * scale / 2, 0.5 + 4 * std::sqrt(std::max(along, across)));
@@ -60,24 +64,42 @@ cv::Mat blurred(const cv::Mat& picture, double scale, const ElasticValues& value
         }
     }
 
-    cv::Mat result;
-    if (values.blur_angle == 0) {
-        const cv::Mat row = kernel.row(radius), column = kernel.col(radius);
-        cv::sepFilter2D(picture, result, -1, row / cv::sum(row)[0], column / cv::sum(column)[0]);
-    } else {
-        const imaging::WithoutIpp fast_transforms;
-        cv::filter2D(picture, result, -1, kernel / cv::sum(kernel)[0]);
-    }
-    return result;
+    if (values.blur_angle != 0) return filter(picture, kernel / cv::sum(kernel)[0]);
+    const cv::Mat row = kernel.row(radius), column = kernel.col(radius);
+    return filter(picture, row / cv::sum(row)[0], column / cv::sum(column)[0]);
 }
 
 cv::Mat compressed(const cv::Mat& picture, int quality) {
     const bool is_colour = picture.channels() == 3;
-    cv::Mat bytes = imaging::converted(picture, CV_8UC(picture.channels()));
+    cv::Mat bytes = at_depth(picture, CV_8U);
     if (is_colour) cv::cvtColor(bytes, bytes, cv::COLOR_RGB2BGR);
     std::vector<uchar> file;
     cv::imencode(".jpg", bytes, file, {cv::IMWRITE_JPEG_QUALITY, quality});
-    return imaging::to_float(cv::imdecode(file, is_colour ? cv::IMREAD_COLOR_RGB : cv::IMREAD_GRAYSCALE));
+    return cv::imdecode(file, is_colour ? cv::IMREAD_COLOR_RGB : cv::IMREAD_GRAYSCALE);
+}
+
+template <class Image>
+Image degraded(const Image& picture, const ElasticValues& values, cv::RNG& random) {
+    const double own_scale = std::min(picture.size().width, picture.size().height) / reference_side;
+    const double enough = working_sigma_px / std::min(values.blur_sigma_x, values.blur_sigma_y);
+    Image image = picture;
+    double scale = own_scale;
+    while (scale / 2 >= std::max(enough, least_working_scale)) {
+        scale /= 2;
+        image = resample(image, scaled(image.size(), 0.5));  // halving is averaging's fast case
+    }
+
+    image = at_depth(image, CV_32F);
+    if (values.warp_alpha > 0) image = warped(image, scale, values, random);
+    image = blurred(image, scale, values, scale < own_scale ? resampling_variance : 0);
+    image = resize(image, scaled(picture.size(), 1 / (own_scale * values.shrink)));
+
+    cv::Mat noise(image.size(), image.type());
+    random.fill(noise, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(values.noise / 255));
+    image = add_noise(image, noise);
+    if (values.jpeg_quality > 0)
+        image = at_depth(beside(image, compressed(on_host(image), values.jpeg_quality)), CV_32F);
+    return resize(at_depth(image, picture.depth()), picture.size());
 }
 
 }  // namespace
@@ -108,36 +130,15 @@ ElasticValues draw_elastic_values(ElasticPreset preset, cv::RNG& random) {
 }
 
 cv::Mat elastic_field(cv::Size size, double scale, const ElasticValues& values, cv::RNG& random) {
-    // A kernel's sum of squares is the deviation that it leaves of white noise, in two passes.
-    const cv::Mat kernel = field_kernel(values.warp_sigma * scale), reference = field_kernel(values.warp_sigma);
-    const double amplitude = values.warp_alpha * scale * reference.dot(reference) / kernel.dot(kernel);
-    cv::Mat field(size, CV_32FC1);
-    random.fill(field, cv::RNG::UNIFORM, -amplitude, amplitude);
-    cv::sepFilter2D(field, field, -1, kernel, kernel);
-    return field;
+    return field_for(cv::Mat(), size, scale, values, random);
 }
 
 cv::Mat elastic_degrade(const cv::Mat& picture, const ElasticValues& values, cv::RNG& random) {
-    const double own_scale = std::min(picture.rows, picture.cols) / reference_side;
-    const double enough = working_sigma_px / std::min(values.blur_sigma_x, values.blur_sigma_y);
-    cv::Mat image = picture;
-    double scale = own_scale;
-    while (scale / 2 >= std::max(enough, least_working_scale)) {
-        scale /= 2;
-        image = imaging::resample(image, scaled(image.size(), 0.5));  // halving is averaging's fast case
-    }
+    return degraded(picture, values, random);
+}
 
-    image = imaging::to_float(image);
-    if (values.warp_alpha > 0) image = warped(image, scale, values, random);
-    image = blurred(image, scale, values, scale < own_scale ? resampling_variance : 0);
-    cv::resize(image, image, scaled(picture.size(), 1 / (own_scale * values.shrink)));
-
-    cv::Mat noise(image.size(), image.type());
-    random.fill(noise, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(values.noise / 255));
-    image = imaging::clamped(image + noise);
-    if (values.jpeg_quality > 0) image = compressed(image, values.jpeg_quality);
-    cv::resize(imaging::converted(image, picture.type()), image, picture.size());
-    return image;
+DeviceImage elastic_degrade(const DeviceImage& picture, const ElasticValues& values, cv::RNG& random) {
+    return degraded(picture, values, random);
 }
 
 }  // namespace unshimmer::degrade

@@ -4,6 +4,8 @@
 
 namespace unshimmer::degrade {
 
+struct DeviceImage;
+
 /// ElasticAug as in LTT-GAN (Mei and Patel) or AT-DDPM (Nair, Mei and Patel), or the blur, shrink, noise and JPEG that
 /// blind face restorers learn on.
 enum class ElasticPreset { lttgan, atddpm, blind };
@@ -29,5 +31,8 @@ cv::Mat elastic_field(cv::Size size, double scale, const ElasticValues& values, 
 
 /// Warps, blurs, shrinks, adds noise, compresses and enlarges. The result has the picture's size and type.
 cv::Mat elastic_degrade(const cv::Mat& picture, const ElasticValues& values, cv::RNG& random);
+
+/// The same, queued on a device. It waits only if there is JPEG, which the host does.
+DeviceImage elastic_degrade(const DeviceImage& picture, const ElasticValues& values, cv::RNG& random);
 
 }  // namespace unshimmer::degrade

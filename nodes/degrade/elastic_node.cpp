@@ -4,6 +4,7 @@
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
+#include "nodes/degrade/device/lent.hpp"
 #include "nodes/degrade/elastic.hpp"
 
 namespace unshimmer::degrade {
@@ -36,6 +37,10 @@ struct ElasticDegrade {
     Input frame{"frame", "frame", needs("image")};
     Output degraded{"frame", "frame", adds("elastic")};
 
+    void setup(Call& call) {
+        if (has_queues()) call.use_stream();
+    }
+
     void process(Call& call) const {
         cv::RNG for_clip(call.seed(0)), for_frame(call.seed(1 + call.tick()));
         const ElasticValues values = draw_elastic_values(preset_named(preset), for_clip);
@@ -43,8 +48,8 @@ struct ElasticDegrade {
         if (report && call.tick() == 0) call.note("elastic", drawn);
 
         const Frame clean = call.get(frame);
-        call.set(degraded,
-                 clean.with({{"image", elastic_degrade(clean.image(), values, for_frame)}, {"elastic", drawn}}));
+        const auto degrade = [&](const auto& image) { return elastic_degrade(image, values, for_frame); };
+        call.set(degraded, clean.with({{"image", changed_image(call, clean, degrade)}, {"elastic", drawn}}));
     }
 };
 

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <opencv2/imgproc.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
+#include "nodes/degrade/operations.hpp"
 
 namespace unshimmer::degrade {
 namespace {
@@ -50,18 +48,24 @@ Turbulence::Turbulence(cv::Size scene_size, const Conditions& conditions, std::u
     random_.fill(sway_phase_, cv::RNG::UNIFORM, 0, 2 * pi);
 }
 
-cv::Mat Turbulence::film(const cv::Mat& scene) {
+template <class Image>
+Image Turbulence::filmed(const Image& scene) {
+    using namespace operations;
     CV_Assert(scene.size() == scene_size_);
-    const cv::Mat tilt = tilt_(tilt_noise_);
-    cv::Mat light = imaging::resample(imaging::to_linear(scene), nyquist_size_);
-    light = blurred(light, tilt);
-    light = warped(light, tilt);
-    cv::Mat frame = sensed(light);
+    const cv::Mat2f tilt = tilt_(tilt_noise_);
+    Image light = resample(to_linear(scene), nyquist_size_);
+    light = blur(light, blur_, [&](int cell, cv::Point centre) { return psf(cell, tilt(centre)); });
+    light = sample(light, sources(tilt), warped_);
+    Image frame = add_noise(to_srgb(resample(light, frame_size_)), sensor_noise(light.type()));
     advance(tilt_noise_);
     advance(pupil_noise_);
     ++frame_;
     return frame;
 }
+
+cv::Mat Turbulence::film(const cv::Mat& scene) { return filmed(scene); }
+
+DeviceImage Turbulence::film(const DeviceImage& scene) { return filmed(scene); }
 
 /// One step of a first-order autoregression, which keeps the noise white in space and of variance 1.
 void Turbulence::advance(cv::Mat& white) {
@@ -71,36 +75,33 @@ void Turbulence::advance(cv::Mat& white) {
     cv::addWeighted(white, kept, fresh, std::sqrt(1 - kept * kept), 0, white);
 }
 
-cv::Mat Turbulence::blurred(const cv::Mat& light, const cv::Mat& tilt) {
-    return blur_(light, [&](int cell, cv::Point centre) {
-        cv::Mat white = pupil_noise_.row(cell);
-        white.at<float>(0) = tilt.at<cv::Vec2f>(centre)[0];
-        white.at<float>(1) = tilt.at<cv::Vec2f>(centre)[1];
-        return pupil_.psf(white);
-    });
+cv::Mat Turbulence::psf(int cell, cv::Vec2f tilt) {
+    cv::Mat white = pupil_noise_.row(cell);
+    white.at<float>(0) = tilt[0];
+    white.at<float>(1) = tilt[1];
+    return pupil_.psf(white);
 }
 
-cv::Mat Turbulence::warped(const cv::Mat& light, const cv::Mat& tilt) {
+/// Where each pixel's light comes from.
+const cv::Mat& Turbulence::sources(const cv::Mat& tilt) {
     const double reach = conditions_.sway_px / conditions_.sampling;
     const auto sway = [&](int axis) { return std::sin(2 * pi * frame_ / sway_period[axis] + sway_phase_[axis]); };
     const cv::Vec2f offset(reach * sway(0), reach * sway(1) / 2);
     const float shift = rms_shift(conditions_.d_over_r0);
 
-    sources_.create(light.size());
-    for (int y = 0; y < light.rows; ++y) {
+    sources_.create(tilt.size());
+    for (int y = 0; y < tilt.rows; ++y) {
         const auto* row = tilt.ptr<cv::Vec2f>(y);
-        for (int x = 0; x < light.cols; ++x) sources_(y, x) = cv::Vec2f(x, y) + offset - row[x] * shift;
+        for (int x = 0; x < tilt.cols; ++x) sources_(y, x) = cv::Vec2f(x, y) + offset - row[x] * shift;
     }
-    cv::remap(light, warped_, sources_, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REFLECT_101);
-    return warped_;
+    return sources_;
 }
 
 /// Noise of one size on sRGB values grows with the light much as photon noise does.
-cv::Mat Turbulence::sensed(const cv::Mat& light) {
-    sensed_.create(frame_size_, light.type());
-    random_.fill(sensed_.reshape(1), cv::RNG::NORMAL, 0, conditions_.noise / 255);
-    sensed_ += imaging::to_srgb(imaging::resample(light, frame_size_));
-    return imaging::clamped(sensed_);
+const cv::Mat& Turbulence::sensor_noise(int type) {
+    noise_.create(frame_size_, type);
+    random_.fill(noise_.reshape(1), cv::RNG::NORMAL, 0, conditions_.noise / 255);
+    return noise_;
 }
 
 }  // namespace unshimmer::degrade

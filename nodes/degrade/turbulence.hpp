@@ -9,6 +9,8 @@
 
 namespace unshimmer::degrade {
 
+struct DeviceImage;
+
 /// The air, the lens and the sensor. Pixels are those of the picture that is made.
 struct Conditions {
     double d_over_r0 = 3;      ///< the aperture over Fried's parameter
@@ -43,11 +45,16 @@ public:
     /// The next frame of a scene of that size. Both are float pictures of sRGB values in 0..1.
     cv::Mat film(const cv::Mat& scene);
 
+    /// The same, queued on a device. The air and the noise are still drawn here.
+    DeviceImage film(const DeviceImage& scene);
+
 private:
+    template <class Image>
+    Image filmed(const Image& scene);
     void advance(cv::Mat& white);
-    cv::Mat blurred(const cv::Mat& light, const cv::Mat& tilt);
-    cv::Mat warped(const cv::Mat& light, const cv::Mat& tilt);
-    cv::Mat sensed(const cv::Mat& light);
+    cv::Mat psf(int cell, cv::Vec2f tilt);
+    const cv::Mat& sources(const cv::Mat& tilt);
+    const cv::Mat& sensor_noise(int type);
 
     Conditions conditions_;
     cv::Size scene_size_;
@@ -64,7 +71,7 @@ private:
 
     // Kept between frames, because fresh pages cost as much as filling them.
     cv::Mat2f sources_;
-    cv::Mat warped_, sensed_;
+    cv::Mat warped_, noise_;
 };
 
 }  // namespace unshimmer::degrade

@@ -6,8 +6,9 @@
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
+#include "nodes/degrade/device/lent.hpp"
+#include "nodes/degrade/operations.hpp"
 #include "nodes/degrade/turbulence.hpp"
-#include "nodes/imaging/pixels.hpp"
 
 namespace unshimmer::degrade {
 namespace {
@@ -44,7 +45,8 @@ struct TurbulenceNode {
 
     Conditions conditions;
 
-    void setup(Call&) {
+    void setup(Call& call) {
+        if (has_queues()) call.use_stream();
         conditions = {strength, sampling, aperture, correlation, noise, sway, shrink};
         if (!*cn2) return;
         const Path path{distance, diameter, wavelength * 1e-9, **cn2};
@@ -64,10 +66,13 @@ struct TurbulenceNode {
     }
 
     void process(std::optional<Turbulence>& air, Call& call) const {
-        const cv::Mat scene = call.get(frame).image();
-        if (!air || air->scene_size() != scene.size()) air.emplace(scene.size(), conditions, call.seed(call.tick()));
-        const cv::Mat image = imaging::converted(air->film(imaging::to_float(scene)), scene.type());
-        call.set(filmed, call.get(frame).with("image", image));
+        const auto film = [&](const auto& scene) {
+            if (!air || air->scene_size() != scene.size())
+                air.emplace(scene.size(), conditions, call.seed(call.tick()));
+            return operations::at_depth(air->film(operations::at_depth(scene, CV_32F)), scene.depth());
+        };
+        const Frame clean = call.get(frame);
+        call.set(filmed, clean.with("image", changed_image(call, clean, film)));
     }
 };
 

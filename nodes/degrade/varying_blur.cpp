@@ -22,7 +22,8 @@ cv::Mat fade(int cell, int overlap) {
 }  // namespace
 
 VaryingBlur::VaryingBlur(cv::Size size, double spacing_px, int psf_side)
-    : grid_(cvCeil(size.width / spacing_px), cvCeil(size.height / spacing_px)),
+    : size_(size),
+      grid_(cvCeil(size.width / spacing_px), cvCeil(size.height / spacing_px)),
       cell_(divide_up(size.width, grid_.width), divide_up(size.height, grid_.height)),
       psf_side_(psf_side),
       overlap_(cell_ / 4),
@@ -36,6 +37,11 @@ cv::Point VaryingBlur::corner_of(int index) const {
     return {index % grid_.width * cell_.width, index / grid_.width * cell_.height};
 }
 
+cv::Point VaryingBlur::centre_of(int index) const {
+    const cv::Point middle = corner_of(index) + cv::Point(cell_ / 2);
+    return {std::min(middle.x, size_.width - 1), std::min(middle.y, size_.height - 1)};
+}
+
 cv::Mat VaryingBlur::operator()(const cv::Mat& picture, const PsfOfCell& psf_of) {
     const cv::Size tile(fourier_.side(), fourier_.side());
     const cv::Point margin = cv::Point(overlap_) + cv::Point(psf_side_, psf_side_) / 2;
@@ -46,10 +52,9 @@ cv::Mat VaryingBlur::operator()(const cv::Mat& picture, const PsfOfCell& psf_of)
     cv::Mat2f transfer(tile), pair(tile);
     for (int index = 0; index < cells(); ++index) {
         const cv::Point corner = corner_of(index);
-        const cv::Point centre(std::min(corner.x + cell_.width / 2, picture.cols - 1),
-                               std::min(corner.y + cell_.height / 2, picture.rows - 1));
         transfer.setTo(0);
-        cv::insertChannel(psf_of(index, centre) / tile.area(), transfer(cv::Rect(0, 0, psf_side_, psf_side_)), 0);
+        cv::insertChannel(psf_of(index, centre_of(index)) / tile.area(), transfer(cv::Rect(0, 0, psf_side_, psf_side_)),
+                          0);
         fourier_.forward(transfer);
 
         // The blur is real, so two channels go through it at once as the parts of a complex picture.

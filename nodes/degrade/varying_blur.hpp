@@ -14,6 +14,13 @@ public:
     VaryingBlur(cv::Size size, double spacing_px, int psf_side);
 
     int cells() const { return grid_.area(); }
+    cv::Size grid() const { return grid_; }
+    cv::Size cell() const { return cell_; }
+    cv::Point centre_of(int index) const;
+
+    /// A cell's share of each pixel, before the shares are made to sum to 1. It reaches `overlap` into each neighbour.
+    const cv::Mat1f& window() const { return window_; }
+    cv::Size overlap() const { return overlap_; }
 
     /// The point spread function of a cell, given its index and the pixel at its centre.
     using PsfOfCell = std::function<cv::Mat(int index, cv::Point centre)>;
@@ -25,10 +32,11 @@ private:
     cv::Point corner_of(int index) const;
     void add(const cv::Mat2f& pair, cv::Point corner, cv::Range channels, cv::Mat& result) const;
 
+    cv::Size size_;
     cv::Size grid_;
     cv::Size cell_;
     int psf_side_;
-    cv::Size overlap_;  ///< how far a cell's window reaches into each neighbour
+    cv::Size overlap_;
     cv::Mat1f window_;
     Fourier fourier_;
     cv::Mat1f weights_;  ///< the sum of all the windows

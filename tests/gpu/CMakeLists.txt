@@ -5,4 +5,4 @@ unshimmer_add_test(gpu
 
 # What checks.sh runs.
 add_custom_target(gpu_checks)
-add_dependencies(gpu_checks unshimmer gpu_test network_test)
+add_dependencies(gpu_checks unshimmer gpu_test gpu_degrade_test network_test)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: checks.sh [TREE [LOGS]]. Runs every check that needs a GPU, from a build tree or from the unpacked bundle that
 # holds this script, and prints a table. The status is 1 if one failed, 77 if none could run, and otherwise 0.
-# PATIENCE=N multiplies the time limits, which add up to 88 s.
+# PATIENCE=N multiplies the time limits, which add up to 98 s.
 set -u
 
 tree=$(realpath "${1:-$(dirname "$0")}")
@@ -73,12 +73,15 @@ echo
 start_tests operations 40 network 'Operations.*/cuda_*:Inference.*/cuda_*'
 start_tests networks 40 gpu 'EachNetwork.*OnAGpu*:OnAGpu.*-*OutOfMemory*'
 start_tests nodes 40 gpu 'EngineOnAGpu.*'
+start_tests degrade 40 gpu_degrade 'OnAGpu/*'
 start_sanitized sanitized-network 40 gpu 'EachNetwork.AgreesOnAGpu/lttgan'
+start_sanitized sanitized-degrade 40 gpu_degrade 'OnAGpu/*NodeGives*'
 finish_steps
 
 # These need the GPU to themselves.
 start_tests speed 38 gpu 'SpeedOnAGpu.*'
 finish_steps
+start_tests degrade-speed 10 gpu_degrade 'DegradeOnAGpu.*'
 start_tests out-of-memory 10 gpu '*OutOfMemory*'
 finish_steps
 
