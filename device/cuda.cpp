@@ -19,47 +19,66 @@ void check(cudaError_t status) {
     throw std::runtime_error(fmt::format("CUDA failed: {} ({})", cudaGetErrorString(status), cudaGetErrorName(status)));
 }
 
+/// False for the one failure that is expected, and throws for any other.
+bool succeeded(cudaError_t status, cudaError_t expected) {
+    if (status != expected) check(status);
+    if (status != cudaSuccess) cudaGetLastError();
+    return status == cudaSuccess;
+}
+
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+/// A thread may have another GPU current, or none, and then a call to the runtime would start a context on GPU 0. So
+/// every function here begins with this.
+void use_gpu(int gpu) { check(cudaSetDevice(gpu)); }
 
 class CudaEvent : public Event {
 public:
     // A thread that waits for it sleeps, and does not spin.
-    explicit CudaEvent(bool timed) {
+    CudaEvent(int gpu, bool timed) : gpu_(gpu) {
+        use_gpu(gpu_);
         check(cudaEventCreateWithFlags(&handle_, cudaEventBlockingSync | (timed ? 0U : cudaEventDisableTiming)));
     }
-    ~CudaEvent() override { cudaEventDestroy(handle_); }
+    ~CudaEvent() override {
+        if (cudaSetDevice(gpu_) == cudaSuccess) cudaEventDestroy(handle_);
+    }
     CudaEvent(const CudaEvent&) = delete;
     CudaEvent& operator=(const CudaEvent&) = delete;
 
     static cudaEvent_t of(const Event& event) { return static_cast<const CudaEvent&>(event).handle_; }
 
     bool has_passed(Wait /*why*/) const override {
-        const cudaError_t status = cudaEventQuery(handle_);
-        if (status != cudaErrorNotReady) check(status);
-        return status == cudaSuccess;
+        use_gpu(gpu_);
+        return succeeded(cudaEventQuery(handle_), cudaErrorNotReady);
     }
 
-    void wait(Wait /*why*/) const override { check(cudaEventSynchronize(handle_)); }
+    void wait(Wait /*why*/) const override {
+        use_gpu(gpu_);
+        check(cudaEventSynchronize(handle_));
+    }
 
     std::chrono::nanoseconds since(const Event& earlier) const override {
+        use_gpu(gpu_);
         float ms = 0;
         check(cudaEventElapsedTime(&ms, of(earlier), handle_));
         return std::chrono::round<std::chrono::nanoseconds>(std::chrono::duration<double, std::milli>(ms));
     }
 
 private:
+    int gpu_;
     cudaEvent_t handle_ = nullptr;
 };
 
-/// Any thread may come to it with another GPU current, so it sets its own before each use.
 class CudaStream : public Stream {
 public:
     // It does not wait for the default stream, which libraries use.
     explicit CudaStream(int gpu) : gpu_(gpu) {
-        check(cudaSetDevice(gpu_));
+        use_gpu(gpu_);
         check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking));
     }
-    ~CudaStream() override { cudaStreamDestroy(handle_); }
+    ~CudaStream() override {
+        if (cudaSetDevice(gpu_) == cudaSuccess) cudaStreamDestroy(handle_);
+    }
     CudaStream(const CudaStream&) = delete;
     CudaStream& operator=(const CudaStream&) = delete;
 
@@ -74,9 +93,8 @@ public:
     }
 
     Fence record(bool timed) override try {
-        cudaStream_t stream = current();
-        auto event = std::make_shared<CudaEvent>(timed);
-        check(cudaEventRecord(CudaEvent::of(*event), stream));
+        auto event = std::make_shared<CudaEvent>(gpu_, timed);
+        check(cudaEventRecord(CudaEvent::of(*event), handle_));
         return event;
     } catch (...) {
         cudaStreamSynchronize(handle_);  // with no fence, its memory will be taken for idle
@@ -89,7 +107,7 @@ public:
 
 private:
     cudaStream_t current() {
-        check(cudaSetDevice(gpu_));
+        use_gpu(gpu_);
         return handle_;
     }
 
@@ -103,18 +121,14 @@ public:
 
     int index() const override { return gpu_.index; }
     std::string name() const override { return fmt::format("cuda:{} ({})", gpu_.index, gpu_.name); }
-    void make_current() override { check(cudaSetDevice(gpu_.index)); }
+    void make_current() override { use_gpu(gpu_.index); }
     std::unique_ptr<Stream> make_stream() override { return std::make_unique<CudaStream>(gpu_.index); }
 
     Allocation allocate(Space space, std::size_t bytes) override {
         make_current();
         void* data = nullptr;
         const cudaError_t status = space == Space::device ? cudaMalloc(&data, bytes) : cudaMallocHost(&data, bytes);
-        if (status == cudaErrorMemoryAllocation) {
-            cudaGetLastError();
-            return nullptr;
-        }
-        check(status);
+        if (!succeeded(status, cudaErrorMemoryAllocation)) return nullptr;
         return {data, [space, gpu = gpu_.index](void* freed) {
                     cudaSetDevice(gpu);
                     space == Space::device ? cudaFree(freed) : cudaFreeHost(freed);

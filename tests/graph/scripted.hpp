@@ -14,6 +14,7 @@ struct Script {
     Step open, close;
     std::function<std::vector<bool>(const std::vector<Value>&)> plan;
     std::function<Value(Call&)> finish;
+    Step setup;
 };
 
 inline constexpr auto script_type = "test.script";
@@ -23,6 +24,9 @@ struct Scripted {
     Output out{"out", "any"};
 
     const Script& script() const { return *given->as_opaque<Script>(script_type); }
+    void setup(Call& call) const {
+        if (script().setup) script().setup(call);
+    }
     Window window() const { return script().window; }
     std::vector<bool> plan(const std::vector<Value>& clips, Call& /*call*/) const {
         return script().plan ? script().plan(clips) : std::vector<bool>();
@@ -106,6 +110,12 @@ public:
                                 {wrap(std::move(script))},
                                 {graph::Edge{a, 0}, b ? std::optional(graph::Edge{*b, 0}) : std::nullopt}});
         return number;
+    }
+
+    /// A node of a plugin, with one input.
+    std::size_t add(const plugins::NodeType& type, std::vector<Value> params, std::size_t input) {
+        graph_.nodes.push_back({type.name, &type, std::move(params), {graph::Edge{input, 0}}});
+        return graph_.nodes.size() - 1;
     }
 
     graph::RunResult run(const graph::RunOptions& options = {.threads = 4}) const {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Usage: install_test.sh TEST BUILD_FOLDER TOOLS_FOLDER. Each test is a function, which runs in an empty folder.
+# Usage: install_test.sh TEST BUILD_FOLDER TOOLS_FOLDER [NVCC]. Each test is a function, which runs in an empty folder.
 set -euxo pipefail
 
-build=$2 tools=$3
+build=$2 tools=$3 nvcc=${4:-}
 prefix="$build/installed/moved here"
 samples=$prefix/share/unshimmer/samples
 portrait=$prefix/share/unshimmer/demo/portrait.png
@@ -55,6 +55,16 @@ c_sample() {
     build_sample c_plugin -DCMAKE_C_COMPILER="$compiler" -DCMAKE_C_FLAGS="-std=c99 -Wall -Wextra -Wpedantic"
     unshimmer run "$samples/c_plugin/invert.json" "$portrait" -o negative.png --plugins build
     [[ $(pixels negative.png) == "$(pixels "$portrait" negate)" ]]
+}
+
+# Its host form. The kernel is among the checks that need a GPU.
+cuda_sample() {
+    [[ -n $nvcc ]] || skip "this build has no CUDA"
+    build_sample cuda_plugin -DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CXX_FLAGS="-Wall -Wextra"
+    shade() { unshimmer run "$samples/cuda_plugin/vignette.json" "$portrait" --plugins build "$@"; }
+    shade -o shaded.png
+    shade -o same.png --set shaded.strength=0
+    [[ $(pixels same.png) == "$(pixels "$portrait")" && $(pixels shaded.png) != "$(pixels "$portrait")" ]]
 }
 
 embedding_sample() {
