@@ -30,11 +30,8 @@ struct Embed {
     std::optional<Embedder> embedder;
 
     void setup(Call& call) {
-        const auto points = *layout == "arcface" ? imaging::Template::arcface
-                            : *layout == "dlib"  ? imaging::Template::dlib
-                                                 : imaging::Template::ffhq;
         const network::Backend backend = network::backend_for(call, *precision, Embedder::faces_per_pass);
-        embedder.emplace(recogniser, backend, Feeding{points, side, mean, scale, bgr});
+        embedder.emplace(recogniser, backend, Feeding{template_named(*layout), side, mean, scale, bgr});
         network::note_model(call, recogniser, backend, embedder->backend());
         if (*recogniser == default_recogniser) network::note_model(call, "dlib-head", network::Backend::opencv);
         if (!*gallery) return;

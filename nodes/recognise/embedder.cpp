@@ -57,18 +57,9 @@ Embedder::Model Embedder::load(const std::string& model, network::Backend backen
                 head.at("bias").row().clone()};
     }
     const network::OnnxModel onnx(file);
-    const auto shape = onnx.inputs().size() == 1 ? onnx.inputs()[0].fitted({1, 3, -1, -1}, feeding.side) : std::nullopt;
-    const auto is_vector = [](const network::Shape& output) {
-        return std::ranges::count_if(output, [](int side) { return side > 1; }) <= 1;
-    };
-    if (!shape || (*shape)[2] != (*shape)[3] || !is_vector(onnx.outputs().at(0).shape)) {
-        throw std::runtime_error(
-            fmt::format("{}: {}; a recogniser takes one square picture (1 x 3 x N x N) and gives "
-                        "one vector",
-                        file.string(), onnx.signature()));
-    }
-    feeding.side = (*shape)[2];
-    const auto probe = network::test_pattern(*shape, (127.5 - feeding.mean) * feeding.scale, 127.5 * feeding.scale);
+    feeding.side = input_side(onnx, feeding.side);
+    const network::Shape shape{1, 3, feeding.side, feeding.side};
+    const auto probe = network::test_pattern(shape, (127.5 - feeding.mean) * feeding.scale, 127.5 * feeding.scale);
     return {recogniser_in(file, feeding), feeding, {onnx, {probe}, backend}};
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "nodes/imaging/geometry.hpp"
-#include "nodes/network/tensor.hpp"
+#include "nodes/network/onnx.hpp"
 
 namespace unshimmer::recognise {
 
@@ -17,6 +17,13 @@ struct Feeding {
     double scale = 1 / 127.5;
     bool bgr = false;
 };
+
+/// The template that a parameter calls "arcface", "dlib" or "ffhq".
+imaging::Template template_named(std::string_view name);
+
+/// The side of an ONNX recogniser's input, or `open_side` if its file leaves that open. Throws, with what was expected,
+/// for another signature.
+int input_side(const network::OnnxModel& model, int open_side);
 
 /// A network's input for CV_32FC3 RGB chips, from 0 to 1, that are already on its template.
 network::Tensor batch_of(std::span<const cv::Mat> chips, const Feeding& feeding);

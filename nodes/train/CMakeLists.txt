@@ -1,4 +1,16 @@
+find_package(ONNX CONFIG REQUIRED)
+
 unshimmer_add_library(checkpoint SOURCES checkpoint.cpp LIBRARIES unshimmer::files unshimmer::network)
+unshimmer_add_library(train
+    SOURCES history.cpp onnx_program.cpp sitting.cpp
+    LIBRARIES unshimmer::checkpoint opencv_imgcodecs opencv_imgproc)
+target_link_libraries(unshimmer_train PRIVATE ONNX::onnx_proto protobuf::libprotobuf)
+
+# The plugin itself needs no libtorch. So every build has the same nodes, and only a run that trains loads it.
+unshimmer_add_plugin(train
+    SOURCES judge_params.cpp load_trainer.cpp sink.cpp train_atddpm_node.cpp train_detector_node.cpp
+        train_lttgan_node.cpp train_prior_node.cpp
+    LIBRARIES unshimmer::train unshimmer::recognise ${CMAKE_DL_LIBS})
 
 include(${PROJECT_SOURCE_DIR}/cmake/libtorch.cmake)
 if(TARGET libtorch)

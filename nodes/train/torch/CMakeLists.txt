@@ -1,6 +1,7 @@
 unshimmer_add_library(torch_core
-    SOURCES losses.cpp tensors.cpp
-    LIBRARIES libtorch unshimmer::network)
+    SOURCES hardware.cpp interpreter.cpp judges.cpp onnx_runner.cpp optimiser.cpp parameters.cpp tensors.cpp
+        torch_trainer.cpp
+    LIBRARIES libtorch unshimmer::network unshimmer::recognise unshimmer::restore)
 target_precompile_headers(unshimmer_torch_core PRIVATE aten.hpp)
 # These files only queue libtorch's kernels, and compile in half the time.
 target_compile_options(unshimmer_torch_core PUBLIC -O0)

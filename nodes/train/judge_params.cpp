@@ -1,0 +1,41 @@
+#include "nodes/train/judge_params.hpp"
+
+#include <fmt/format.h>
+
+#include "nodes/network/catalogue.hpp"
+
+namespace unshimmer::train {
+
+namespace {
+
+std::filesystem::path model_for(std::string_view loss, const std::string& model) {
+    try {
+        return network::find_model(model);
+    } catch (const std::runtime_error& missing) {
+        throw std::runtime_error(fmt::format("{}. Or turn its loss off, with --set {}=0", missing.what(), loss));
+    }
+}
+
+}  // namespace
+
+Judges JudgeParams::load(double perceptual, double identity) const {
+    Judges judges;
+    if (perceptual > 0) judges.vgg = network::read_safetensors(model_for("perceptual", vgg_), "features.");
+    if (identity > 0) {
+        const std::filesystem::path file = model_for("identity", recogniser_);
+        if (network::is_onnx(file)) {
+            judges.recogniser = onnx_recogniser(file);
+        } else {
+            judges.recogniser = network::read_safetensors(file);
+        }
+    }
+    return judges;
+}
+
+Judges::OnnxRecogniser JudgeParams::onnx_recogniser(const std::filesystem::path& file) const {
+    const network::OnnxModel model(file);
+    const int side = recognise::input_side(model, side_);
+    return {OnnxProgram(model), {recognise::template_named(*template_), side, mean_, scale_, bgr_}};
+}
+
+}  // namespace unshimmer::train

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "nodes/recognise/feeding.hpp"
+#include "nodes/train/onnx_program.hpp"
+#include "nodes/train/trainer.hpp"
+
+/// All that decides what a trainer does, besides its samples. The nodes' declarations say what each field means.
+namespace unshimmer::train {
+
+/// What holds for every network.
+struct Basics {
+    std::optional<network::Weights> start;  ///< these also give the layout
+    bool tiny = false;
+    bool muon = true;
+    double averaging = 0.995;
+    std::string device = "auto";
+    std::string precision = "auto";
+    int threads = 0;
+    std::uint64_t seed = 0;  ///< of the first weights, and of the noise in reviews
+};
+
+/// The frozen networks behind two losses. Each is there if its loss is on.
+struct Judges {
+    struct OnnxRecogniser {
+        OnnxProgram program;
+        recognise::Feeding feeding;
+    };
+
+    using Recogniser = std::variant<network::Weights, OnnxRecogniser>;  ///< dlib's, or a user's
+
+    std::optional<network::Weights> vgg;
+    std::optional<Recogniser> recogniser;
+};
+
+struct PriorRecipe {
+    int size_px = 128;
+    double r1 = 1;
+    double augment = 0;
+};
+
+struct LttGanRecipe {
+    enum class Distance { spcx, contextual, l2 };
+    struct Losses {
+        double pixel = 1, contextual = 0.01, identity = 0.12, perceptual = 0.12, adversarial = 0.03;
+    };
+
+    int size_px = 128;
+    std::optional<int> forks;
+    std::optional<network::Weights> prior;
+    Losses losses;
+    bool every_branch = false;  ///< or else two opposite branches, whose mean takes all but the pixel loss
+    Distance distance = Distance::spcx;
+    int tile_px = 8;
+    double r1 = 1;
+    Judges judges;
+};
+
+struct DenoiserRecipe {
+    int size_px = 128;
+    double perceptual = 0.05, identity = 0.05;
+    double unconditional_share = 0, upscaling_share = 0;  ///< of the budget; with neither, training is direct
+    int weak_factor = 8;
+    double distillation = 0.01;
+    Judges judges;
+};
+
+struct DetectorRecipe {};
+
+using Recipe = std::variant<PriorRecipe, LttGanRecipe, DenoiserRecipe, DetectorRecipe>;
+
+/// A trainer on libtorch, which is loaded only now. Throws, with the way out, if this build has none.
+std::unique_ptr<Trainer> load_trainer(const Basics& basics, const Recipe& recipe);
+
+/// The one function that the library on libtorch exports.
+extern "C" __attribute__((visibility("default"))) void unshimmer_make_trainer(const Basics& basics,
+                                                                              const Recipe& recipe,
+                                                                              std::unique_ptr<Trainer>& made);
+
+}  // namespace unshimmer::train

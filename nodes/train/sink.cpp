@@ -1,0 +1,102 @@
+#include "nodes/train/sink.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <bit>
+#include <unshimmer/opencv.hpp>
+
+#include "nodes/imaging/pixels.hpp"
+#include "nodes/network/catalogue.hpp"
+
+namespace unshimmer::train {
+
+namespace {
+
+/// On a terminal the line takes the place of the progress bar, which is drawn again below it.
+void print_line(const std::string& line) {
+    fmt::print(stderr, "{}{}\n", isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "", line);
+}
+
+Value record_of(const Figures& figures) {
+    Value record = Value::record();
+    for (const auto& [name, value] : figures) record = record.with(name, value);
+    return record;
+}
+
+cv::Mat picture_of(const cv::Mat& picture) {
+    return picture.type() == CV_8UC3 ? picture : imaging::converted(picture, CV_32FC3);
+}
+
+}  // namespace
+
+Sink::Sink(const Kind& kind)
+    : kind_(kind), samples_(kind.port, kind.port, kind.given ? needs(kind.given, kind.wanted) : needs(kind.wanted)) {}
+
+void Sink::begin(Call& call, const Recipe& recipe, const Optimising& usual) {
+    Sitting::Options options{.network = kind_.network,
+                             .output = *output_,
+                             .resume = resume_,
+                             .overwrite = overwrite_,
+                             .schedule = {rate_->value_or(usual.rate), warmup_, anneal_},
+                             .review_seconds = *review_minutes_ * 60,
+                             .review_steps = review_steps_,
+                             .tell = quiet_ ? nullptr : print_line};
+    Basics basics{.tiny = *layout_ == "tiny",
+                  .muon = *optimiser_ ? *optimiser_ == "muon" : usual.muon,
+                  .averaging = averaging_->value_or(usual.averaging),
+                  .device = device_,
+                  .precision = precision_,
+                  .threads = threads_,
+                  .seed = call.seed(0)};
+    if (*start_) basics.start = network::read_safetensors(network::find_model(**start_));
+    sitting_.emplace(std::move(options), [&] { return load_trainer(basics, recipe); });
+}
+
+std::vector<bool> Sink::plan(const std::vector<Value>& clips, Call&) {
+    if (clips.size() == 1) return {false};
+    throw std::runtime_error(fmt::format("a training is one clip of batches, and the source gives {}", clips.size()));
+}
+
+Batch Sink::batch_of(const Value& samples) const {
+    Batch batch;
+    for (const Value& sample : samples.items()) {
+        if (sample.get_or<std::string>("status", "ok") != "ok") continue;
+        const cv::Mat wanted = sample.image(kind_.wanted);
+        batch.push_back({kind_.given ? picture_of(sample.image(kind_.given)) : cv::Mat(),
+                         kind_.wanted == std::string_view("targets") ? wanted : picture_of(wanted)});
+    }
+    if (!batch.empty()) return batch;
+    const std::string reason =
+        samples.size() > 0 ? samples.at(0).get_or<std::string>("reason", "it failed") : "it is empty";
+    throw std::runtime_error("a batch has nothing to learn from: " + reason);
+}
+
+void Sink::process(Clip&, Call& call) {
+    const Value step = call.get(step_);
+    Batch batch = batch_of(call.get(samples_));
+    if (step.get_or("held_out", false)) return sitting_->hold_out(std::move(batch));
+    const auto index = step.get<std::int64_t>("index");
+    sitting_->step(batch, {index, step.get<double>("seconds")}, step.get<double>("used"), call.seed(index));
+}
+
+void Sink::close(Clip&, Call& call) {
+    sitting_->end(call.ending() == Ending::complete);
+    if (call.ending() == Ending::complete) call.note("output", *output_);
+}
+
+Value Sink::finish(Call&) {
+    return Value::record({{"output", *output_},
+                          {"steps", sitting_->progress().step},
+                          {"training_seconds", sitting_->progress().seconds},
+                          {"hardware", sitting_->trainer().hardware()},
+                          {"losses", record_of(sitting_->losses())},
+                          {"scores", record_of(sitting_->scores())}});
+}
+
+int SizeParam::px() const {
+    if (std::has_single_bit(static_cast<unsigned>(*size_))) return size_;
+    throw std::invalid_argument(fmt::format("size: {} is not a power of two, such as 128, 256 or 512", *size_));
+}
+
+}  // namespace unshimmer::train

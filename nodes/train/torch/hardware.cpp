@@ -1,0 +1,75 @@
+#include "nodes/train/torch/hardware.hpp"
+
+#include <fmt/format.h>
+#include <malloc.h>
+
+#include <charconv>
+#include <opencv2/core/utility.hpp>
+
+#include "nodes/network/backend.hpp"
+
+namespace unshimmer::train {
+
+namespace {
+
+bool processor_has_bf16() { return network::backend_for("auto") == network::Backend::openvino_bf16; }
+
+at::Device device_named(const std::string& name) {
+    const int gpus = at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0;
+    if (name == "cpu" || (name == "auto" && gpus == 0)) return at::kCPU;
+    int index = 0;
+    if (name != "auto" && name != "cuda") {
+        constexpr std::string_view prefix = "cuda:";
+        if (name.starts_with(prefix)) std::from_chars(name.data() + prefix.size(), name.data() + name.size(), index);
+        if (index < 0 || name != fmt::format("{}{}", prefix, index)) {
+            throw std::invalid_argument(fmt::format("device: `{}` is not auto, cpu, cuda or cuda:N", name));
+        }
+    }
+    if (index < gpus) return {at::kCUDA, static_cast<at::DeviceIndex>(index)};
+    throw std::runtime_error(fmt::format(
+        "device: there is no `{}`, as libtorch finds {} GPUs; use `cpu`, or build with UNSHIMMER_LIBTORCH set to a "
+        "libtorch with CUDA",
+        name, gpus));
+}
+
+}  // namespace
+
+Hardware Hardware::named(const std::string& device, const std::string& precision) {
+    const at::Device found = device_named(device);
+    const bool bf16 = precision == "auto" ? found.is_cuda() || processor_has_bf16() : precision == "bf16";
+    return {found, bf16 ? at::kBFloat16 : at::kFloat};
+}
+
+at::Tensor Hardware::upload(const at::Tensor& tensor) const {
+    return device.is_cpu() ? tensor : tensor.pin_memory().to(device, tensor.scalar_type(), /*non_blocking=*/true);
+}
+
+at::Generator Hardware::generator(std::uint64_t seed) const {
+    at::Generator random = at::globalContext().defaultGenerator(device).clone();
+    random.set_current_seed(seed);
+    return random;
+}
+
+std::string Hardware::description() const {
+    return fmt::format("{}, {}", device.str(), precision == at::kBFloat16 ? "bf16" : "fp32");
+}
+
+void prepare_process(int threads) {
+    at::set_num_threads(threads > 0 ? threads : cv::getNumberOfCPUs());
+    at::globalContext().setBenchmarkCuDNN(true);
+#ifdef __GLIBC__
+    // Each step frees what the next one needs. Given back to the kernel, it would fault in again page by page.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_TOP_PAD, 128 << 20);
+#endif
+}
+
+ComputingThread::ComputingThread() {
+    at::init_num_threads();
+    at::globalContext().setFlushDenormal(true);
+}
+
+ComputingThread::~ComputingThread() { at::globalContext().setFlushDenormal(false); }
+
+}  // namespace unshimmer::train

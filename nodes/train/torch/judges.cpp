@@ -1,0 +1,94 @@
+#include "nodes/train/torch/judges.hpp"
+
+#include "nodes/recognise/dlib_resnet.hpp"
+#include "nodes/train/torch/onnx_runner.hpp"
+
+namespace unshimmer::train {
+
+namespace {
+
+constexpr int glimpse_px = 64;
+
+network::Graph vgg_graph(const network::Weights& weights, const network::Shape& shape) {
+    const auto per_channel = [](const std::array<float, 3>& values) {
+        return constant(network::Tensor({1, 3, 1, 1}, values));
+    };
+    network::Graph graph{{network::input("input", shape)}};
+    network::Term x = (graph.inputs[0] - per_channel({-0.030F, -0.088F, -0.188F})) *
+                      per_channel({1 / 0.458F, 1 / 0.448F, 1 / 0.450F});
+    for (const std::vector<int>& stage : {std::vector{0, 2}, {5, 7}, {10, 12, 14}}) {  // as torchvision counts layers
+        if (!graph.outputs.empty()) x = max_pool(x, 2, 2);
+        for (const int layer : stage) {
+            const std::string name = "features." + std::to_string(layer);
+            x = relu(convolution(x, name, weights.side(name + ".weight", 0)));
+        }
+        graph.outputs.emplace_back(std::to_string(stage.back()), x * power(sum(x * x, {1}) + 1e-4, -0.5F));
+    }
+    return graph;
+}
+
+at::Tensor chip_grid(const recognise::Feeding& feeding) {
+    // Both on the scale of `grid_sampler`, on which a picture spans -1 to 1.
+    const auto points = [](imaging::Template layout) {
+        return imaging::transformed(imaging::shifting({-0.5, -0.5}), imaging::template_points(layout, 2));
+    };
+    const cv::Matx23f to_face = imaging::similarity(points(feeding.layout), points(imaging::Template::ffhq));
+    return at::affine_grid_generator(at::tensor(at::ArrayRef(to_face.val)).view({1, 2, 3}),
+                                     {1, 3, feeding.side, feeding.side}, /*align_corners=*/false);
+}
+
+}  // namespace
+
+Glimpse::Glimpse(int size_px, const Hardware& hardware, std::mt19937_64& random)
+    : side_px_(hardware.device.is_cpu() ? std::min(size_px, glimpse_px) : size_px) {
+    const auto uniform = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
+    const double draw = uniform(0, 1), free_px = size_px - side_px_;
+    if (draw < 0.2) return;
+    const cv::Point2d at =
+        draw < 0.4 ? cv::Point2d{uniform(0, 1), uniform(0, 1)} : cv::Point2d{uniform(0.35, 0.65), uniform(0.53, 0.83)};
+    corner_ = at * free_px;
+}
+
+at::Tensor Glimpse::operator()(const at::Tensor& pictures) const {
+    if (pictures.size(2) == side_px_) return pictures;
+    if (!corner_) return at::avg_pool2d(pictures, pictures.size(2) / side_px_);
+    return pictures.narrow(2, corner_->y, side_px_).narrow(3, corner_->x, side_px_);
+}
+
+Vgg::Vgg(const network::Weights& weights, const Hardware& hardware)
+    : weights_(frozen(vgg_graph(weights, {1, 3, glimpse_px, glimpse_px}), weights, hardware)),
+      network_([weights](const network::Shape& shape) { return vgg_graph(weights, shape); }, hardware) {}
+
+Identity::Identity(const Judges::Recogniser& recogniser, const Hardware& hardware) {
+    if (const auto* onnx = std::get_if<Judges::OnnxRecogniser>(&recogniser)) {
+        feeding_ = onnx->feeding;
+        network_ = [runner = OnnxRunner(onnx->program, hardware)](const at::Tensor& chips) {
+            const at::Tensor vectors = runner(chips).to(at::kFloat).reshape({chips.size(0), -1});
+            return vectors * (2 * vectors.square().sum(1, true) + 1e-12).rsqrt();
+        };
+    } else {
+        feeding_ = recognise::dlib_feeding;
+        const auto build = [](const network::Shape& shape) { return recognise::dlib_graph(shape[0]); };
+        network_ = [weights = frozen(build({1}), std::get<network::Weights>(recogniser), hardware),
+                    resnet = Interpreter(build, hardware)](const at::Tensor& chips) mutable {
+            return resnet(weights, {chips})[0];
+        };
+    }
+    grid_ = chip_grid(feeding_).to(hardware.device);
+    describe(at::zeros({2, 3, glimpse_px, glimpse_px}, hardware.device));  // a model that cannot run fails now
+}
+
+at::Tensor Identity::describe(const at::Tensor& faces) const {
+    constexpr int bilinear = 0, zeros_outside = 0, largest_px = 256;  // of which a chip skips no pixels
+    const at::Tensor small = faces.size(2) > largest_px ? at::avg_pool2d(faces, faces.size(2) / largest_px) : faces;
+    const at::Tensor chips =
+        at::grid_sampler_2d(feeding_.bgr ? small.flip(1) : small, grid_.expand({faces.size(0), -1, -1, -1}), bilinear,
+                            zeros_outside, false);
+    return network_((chips * (127.5 * feeding_.scale)).add_((127.5 - feeding_.mean) * feeding_.scale));
+}
+
+at::Tensor Identity::operator()(const at::Tensor& faces, const at::Tensor& targets) const {
+    return (describe(faces).unflatten(0, {-1, targets.size(0)}) - describe(targets)).square().sum(2).mean();
+}
+
+}  // namespace unshimmer::train

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <random>
+
+#include "nodes/train/recipe.hpp"
+#include "nodes/train/torch/interpreter.hpp"
+
+/// The frozen networks that losses look through.
+namespace unshimmer::train {
+
+/// The part of each face that VGG sees in one step. A processor can afford only 64 px: the middle of the face, any
+/// window, or the whole picture made small. A GPU sees it all.
+class Glimpse {
+public:
+    Glimpse(int size_px, const Hardware& hardware, std::mt19937_64& random);
+
+    at::Tensor operator()(const at::Tensor& pictures) const;
+
+private:
+    int side_px_;
+    std::optional<cv::Point> corner_;
+};
+
+class Vgg {
+public:
+    Vgg(const network::Weights& weights, const Hardware& hardware);
+
+    /// The features of relu1_2, relu2_2 and relu3_3, each of unit length over its channels.
+    std::vector<at::Tensor> operator()(const at::Tensor& pictures) { return network_(weights_, {pictures}); }
+
+private:
+    Tensors weights_;
+    Interpreter network_;
+};
+
+/// How unlike two sets of aligned faces are to a recogniser: the squared distance between dlib's descriptors, or one
+/// less the cosine between an ONNX model's.
+class Identity {
+public:
+    Identity(const Judges::Recogniser& recogniser, const Hardware& hardware);
+
+    /// `faces` may hold several branches, each as long as `targets`.
+    at::Tensor operator()(const at::Tensor& faces, const at::Tensor& targets) const;
+
+private:
+    at::Tensor describe(const at::Tensor& faces) const;
+
+    recognise::Feeding feeding_;
+    std::function<at::Tensor(const at::Tensor& chips)> network_;
+    at::Tensor grid_;  ///< where in a face each pixel of the recogniser's chip lies
+};
+
+}  // namespace unshimmer::train

@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include "nodes/network/catalogue.hpp"
+#include "nodes/train/judge_params.hpp"
+#include "nodes/train/sink.hpp"
+
+namespace unshimmer::train {
+namespace {
+
+using Distance = LttGanRecipe::Distance;
+
+/// Trains LTT-GAN to make each face's `clean` picture from its degraded `crop`.
+///
+/// On its own it trains the generator too, against a small critic. Given a `prior`, it keeps that one's generator
+/// frozen and goes on training its discriminator, as Mei and Patel do.
+struct TrainLttGan : Sink {
+    static constexpr auto name = "train-lttgan";
+    static constexpr auto help = "Trains LTT-GAN, with its generator or on a frozen prior.";
+    static constexpr LttGanRecipe::Losses paper_losses{
+        .pixel = 0, .contextual = 1, .identity = 10, .perceptual = 0.1, .adversarial = 1};
+
+    using Weight = Param<std::optional<double>>;
+
+    SizeParam size;
+    Param<std::optional<int>> forks{"forks", std::nullopt, {0, 5}, "how many levels fork; by default 3, or as `start`"};
+    Param<std::optional<std::string>> prior{"prior", std::nullopt, "weights from `train-prior`: a name, or a file"};
+    Param<std::string> preset{"preset", "recipe", one_of("recipe", "paper"),
+                              "the losses' weights; `paper` also applies them to every branch, and uses Adam"};
+    Weight pixel{"pixel", std::nullopt, {0, 1000}, "the weight of the loss on pixels, which also shapes the spread"};
+    Weight contextual{"contextual", std::nullopt, {0, 1000}, "the weight of `distance`"};
+    Weight identity{"identity", std::nullopt, {0, 1000}, "the weight of the loss on the recogniser's output"};
+    Weight perceptual{"perceptual", std::nullopt, {0, 1000}, "the weight of the loss on VGG's features"};
+    Weight adversarial{"adversarial", std::nullopt, {0, 1000}, "the weight of the critic's or discriminator's loss"};
+    Param<std::string> distance{"distance", "spcx", one_of("spcx", "contextual", "l2"),
+                                "SPCX, the plain contextual loss, or the squared error"};
+    Param<std::optional<int>> tile{"tile", std::nullopt, {1, 256}, "SPCX's tiles; by default size / 16", "px"};
+    Param<double> r1{"r1", PriorRecipe{}.r1, {0, 1000}, "as in `train-prior`, for the prior's discriminator"};
+    JudgeParams judges;
+
+    TrainLttGan() : Sink({"lttgan", "faces", "crop", "clean"}) {}
+
+    LttGanRecipe::Losses losses_over(const LttGanRecipe::Losses& usual) const {
+        return {pixel->value_or(usual.pixel), contextual->value_or(usual.contextual),
+                identity->value_or(usual.identity), perceptual->value_or(usual.perceptual),
+                adversarial->value_or(usual.adversarial)};
+    }
+
+    void setup(Call& call) {
+        const bool paper = *preset == "paper";
+        LttGanRecipe recipe{.size_px = size.px(),
+                            .forks = forks,
+                            .losses = losses_over(paper ? paper_losses : LttGanRecipe::Losses{}),
+                            .every_branch = paper,
+                            .distance = *distance == "spcx" ? Distance::spcx
+                                        : *distance == "l2" ? Distance::l2
+                                                            : Distance::contextual,
+                            .tile_px = tile->value_or(size.px() / 16),
+                            .r1 = r1};
+        const LttGanRecipe::Losses& losses = recipe.losses;
+        if (losses.pixel + losses.contextual + losses.identity + losses.perceptual + losses.adversarial == 0) {
+            throw std::invalid_argument("every loss has a weight of 0, so there is nothing to learn");
+        }
+        if (recipe.size_px % recipe.tile_px != 0 || recipe.tile_px == recipe.size_px) {
+            throw std::invalid_argument(
+                fmt::format("tile: {} px does not cut {} px into equal parts", recipe.tile_px, recipe.size_px));
+        }
+        if (*prior) recipe.prior = network::read_safetensors(network::find_model(**prior));
+        recipe.judges = judges.load(losses.perceptual, losses.identity);
+        begin(call, recipe, {.rate = 9e-4, .muon = !paper});
+    }
+};
+
+}  // namespace
+UNSHIMMER_NODE(TrainLttGan)
+}  // namespace unshimmer::train
