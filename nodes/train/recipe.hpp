@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "nodes/network/models/untrained.hpp"
 #include "nodes/recognise/feeding.hpp"
 #include "nodes/train/onnx_program.hpp"
 #include "nodes/train/trainer.hpp"
@@ -15,7 +16,7 @@ namespace unshimmer::train {
 /// What holds for every network.
 struct Basics {
     std::optional<network::Weights> start;  ///< these also give the layout
-    bool tiny = false;
+    network::Build build = network::Build::standard;
     bool muon = true;
     double averaging = 0.995;
     std::string device = "auto";

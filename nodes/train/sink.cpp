@@ -42,7 +42,7 @@ void Sink::begin(Call& call, const Recipe& recipe, const Optimising& usual) {
                              .review_seconds = *review_minutes_ * 60,
                              .review_steps = review_steps_,
                              .tell = quiet_ ? nullptr : print_line};
-    Basics basics{.tiny = *layout_ == "tiny",
+    Basics basics{.build = *layout_ == "tiny" ? network::Build::tiny : network::Build::standard,
                   .muon = *optimiser_ ? *optimiser_ == "muon" : usual.muon,
                   .averaging = averaging_->value_or(usual.averaging),
                   .device = device_,

@@ -26,13 +26,18 @@ Tensors frozen(const network::Graph& graph, const network::Weights& weights, con
 /// The tensor of that name, which must have that shape.
 const network::Tensor& fitting(const network::Weights& weights, const std::string& name, const network::Shape& shape);
 
+/// Those of the weights that a graph names, which must fit it.
+network::Weights named_by(const network::Graph& graph, const network::Weights& weights);
+
 /// One matrix from each sample, as N x rows x columns x channels. Throws if they differ in size or type.
 at::Tensor stacked(const Batch& batch, cv::Mat Sample::* matrix, const Hardware& hardware);
 
 /// One picture from each sample. Throws unless they are `size_px` square, if that is given.
 at::Tensor pictures(const Batch& batch, cv::Mat Sample::* picture, const Hardware& hardware, int size_px = 0);
 
-/// One CV_8UC3 picture, with a row for each batch of pictures.
+inline constexpr int sheet_columns = 12;
+
+/// One CV_8UC3 picture, with a row for the first `sheet_columns` pictures of each batch.
 cv::Mat sheet_of(const std::vector<at::Tensor>& rows);
 
 }  // namespace unshimmer::train

@@ -21,12 +21,10 @@ auto computing(const auto& work) {
 /// The graph's tensors that are frozen, or else the others.
 network::Weights part_of(const network::Graph& graph, const network::Weights& weights, std::string_view frozen_prefix,
                          bool frozen) {
-    network::Weights part{weights.source};
-    for (const network::Term& term : graph.terms()) {
-        if (term->operation != network::Operation::parameter) continue;
-        if (frozen != (!frozen_prefix.empty() && term->name.starts_with(frozen_prefix))) continue;
-        part.tensors[term->name] = fitting(weights, term->name, term.shape());
-    }
+    network::Weights part = named_by(graph, weights);
+    std::erase_if(part.tensors, [&](const auto& named) {
+        return frozen != (!frozen_prefix.empty() && named.first.starts_with(frozen_prefix));
+    });
     return part;
 }
 

@@ -62,9 +62,6 @@ at::Tensor psnr(const at::Tensor& pictures, const at::Tensor& references);
 /// Throws unless weights that are `found_px` across suit the parameter `size`.
 void expect_size(const network::Weights& weights, int found_px, int size_px);
 
-/// How many pictures a sheet shows side by side, at most.
-inline constexpr std::int64_t sheet_columns = 12;
-
 std::unique_ptr<Trainer> make_trainer(const Basics& basics, const PriorRecipe& recipe);
 std::unique_ptr<Trainer> make_trainer(const Basics& basics, const LttGanRecipe& recipe);
 std::unique_ptr<Trainer> make_trainer(const Basics& basics, const DenoiserRecipe& recipe);
