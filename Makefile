@@ -7,25 +7,29 @@ BIN := $(CURDIR)/.env/bin
 CMAKE := "$(BIN)/cmake"
 CTEST := "$(BIN)/ctest"
 ENVIRONMENT := .env/.complete
+# LIBTORCH=DIR trains with that libtorch, such as one with CUDA, and LIBTORCH=none with none. The build remembers it.
+libtorch_setting = $(if $(filter command line,$(origin LIBTORCH)),"-DUNSHIMMER_LIBTORCH=$(LIBTORCH)")
 
 # For `make cuda`: where its OpenCV goes, and the GPUs to compile for.
 OPENCV ?= $(CURDIR)/.opencv
 CUDA_ARCHITECTURES ?= 80-real;90
 
 # $(call build,PRESET,TARGETS[,SETTINGS])
-build = $(CMAKE) --preset $(1) $(3) --log-level=warning && $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
+build = $(CMAKE) --preset $(1) $(3) $(libtorch_setting) --log-level=warning && \
+    $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
 
 .PHONY: all cuda gpu-checks gpu-bundle install demo test tsan asan benchmarks lint format reference clean
 .NOTPARALLEL:
 
 all: $(ENVIRONMENT)
-	$(call build,release,product)
+	$(call build,release,product training)
 
 # Some shells leave the tilde in PREFIX=~/DIR alone.
 install: all
 	$(CMAKE) --install build/release --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
-demo: all
+demo: $(ENVIRONMENT)
+	$(call build,release,product)
 	PATH="$(CURDIR)/build/release/bin:$(BIN):$$PATH" share/demo/demo.sh build/demo
 
 test: $(ENVIRONMENT)
@@ -42,7 +46,7 @@ benchmarks: $(ENVIRONMENT)
 cuda_settings = -DOpenCV_DIR="$(OPENCV)/lib/cmake/opencv4" -DCMAKE_CUDA_ARCHITECTURES="$(CUDA_ARCHITECTURES)"
 
 cuda: $(OPENCV)/.complete
-	$(call build,cuda,product,$(cuda_settings))
+	$(call build,cuda,product training,$(cuda_settings))
 
 gpu-checks: $(OPENCV)/.complete
 	$(call build,cuda,gpu_checks,$(cuda_settings))

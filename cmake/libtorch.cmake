@@ -19,7 +19,6 @@ if(NOT EXISTS ${root}/lib/libtorch_cpu.so OR NOT EXISTS ${root}/include/ATen/ATe
     return()
 endif()
 
-set(UNSHIMMER_LIBTORCH_LIB ${root}/lib)
 add_library(libtorch INTERFACE IMPORTED)
 target_link_libraries(libtorch INTERFACE ${root}/lib/libtorch_cpu.so ${root}/lib/libc10.so)
 if(UNSHIMMER_LIBTORCH)

@@ -105,6 +105,10 @@ public:
 
 Harness::Harness(const std::filesystem::path& plugin, const std::string& node, std::initializer_list<Field> params,
                  std::uint64_t seed)
+    : Harness(plugin, node, std::span(params.begin(), params.end()), seed) {}
+
+Harness::Harness(const std::filesystem::path& plugin, const std::string& node, std::span<const Field> params,
+                 std::uint64_t seed)
     : bench_(std::make_unique<Bench>(load_type(plugin, node), Value::record(params), seed)) {}
 
 Harness::~Harness() = default;

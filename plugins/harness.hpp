@@ -15,6 +15,8 @@ class US_EXPORT Harness {
 public:
     Harness(const std::filesystem::path& plugin, const std::string& node, std::initializer_list<Field> params = {},
             std::uint64_t seed = 0);
+    Harness(const std::filesystem::path& plugin, const std::string& node, std::span<const Field> params,
+            std::uint64_t seed = 0);
     ~Harness();
 
     /// Runs a clip of one tick.

@@ -12,6 +12,8 @@ unshimmer_add_plugin(train
         train_lttgan_node.cpp train_prior_node.cpp
     LIBRARIES unshimmer::train unshimmer::recognise ${CMAKE_DL_LIBS})
 
+# What `product` lacks to train. It takes minutes to compile, which the demo does without.
+add_custom_target(training)
 include(${PROJECT_SOURCE_DIR}/cmake/libtorch.cmake)
 if(TARGET libtorch)
     add_subdirectory(torch)

@@ -8,21 +8,25 @@ namespace unshimmer::train {
 
 namespace {
 
-std::filesystem::path model_for(std::string_view loss, const std::string& model) {
+std::filesystem::path model_for(std::string_view way_out, const std::string& model) {
     try {
         return network::find_model(model);
     } catch (const std::runtime_error& missing) {
-        throw std::runtime_error(fmt::format("{}. Or turn its loss off, with --set {}=0", missing.what(), loss));
+        throw std::runtime_error(fmt::format("{}. Or train without it, with{}", missing.what(), way_out));
     }
 }
 
 }  // namespace
 
-Judges JudgeParams::load(double perceptual, double identity) const {
+Judges JudgeParams::load(const Figures& on_vgg, double identity) const {
     Judges judges;
-    if (perceptual > 0) judges.vgg = network::read_safetensors(model_for("perceptual", vgg_), "features.");
+    std::string way_out;
+    for (const auto& [loss, weight] : on_vgg) {
+        if (weight > 0) way_out += fmt::format(" --set {}=0", loss);
+    }
+    if (!way_out.empty()) judges.vgg = network::read_safetensors(model_for(way_out, vgg_), "features.");
     if (identity > 0) {
-        const std::filesystem::path file = model_for("identity", recogniser_);
+        const std::filesystem::path file = model_for(" --set identity=0", recogniser_);
         if (network::is_onnx(file)) {
             judges.recogniser = onnx_recogniser(file);
         } else {

@@ -47,7 +47,7 @@ struct PriorRecipe {
 struct LttGanRecipe {
     enum class Distance { spcx, contextual, l2 };
     struct Losses {
-        double pixel = 1, contextual = 0.01, identity = 0.12, perceptual = 0.12, adversarial = 0.03;
+        double pixel = 1, contextual = 0.01, identity = 0.12, perceptual = 0.12, gram = 0, adversarial = 0.03;
     };
 
     int size_px = 128;

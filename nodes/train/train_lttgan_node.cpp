@@ -30,9 +30,10 @@ struct TrainLttGan : Sink {
     Weight contextual{"contextual", std::nullopt, {0, 1000}, "the weight of `distance`"};
     Weight identity{"identity", std::nullopt, {0, 1000}, "the weight of the loss on the recogniser's output"};
     Weight perceptual{"perceptual", std::nullopt, {0, 1000}, "the weight of the loss on VGG's features"};
+    Weight gram{"gram", std::nullopt, {0, 1000}, "the weight of the loss on their Gram matrices; no preset has it"};
     Weight adversarial{"adversarial", std::nullopt, {0, 1000}, "the weight of the critic's or discriminator's loss"};
     Param<std::string> distance{"distance", "spcx", one_of("spcx", "contextual", "l2"),
-                                "SPCX, the plain contextual loss, or the squared error"};
+                                "SPCX, the plain contextual loss on VGG's features, or the squared error"};
     Param<std::optional<int>> tile{"tile", std::nullopt, {1, 256}, "SPCX's tiles; by default size / 16", "px"};
     Param<double> r1{"r1", PriorRecipe{}.r1, {0, 1000}, "as in `train-prior`, for the prior's discriminator"};
     JudgeParams judges;
@@ -42,7 +43,7 @@ struct TrainLttGan : Sink {
     LttGanRecipe::Losses losses_over(const LttGanRecipe::Losses& usual) const {
         return {pixel->value_or(usual.pixel), contextual->value_or(usual.contextual),
                 identity->value_or(usual.identity), perceptual->value_or(usual.perceptual),
-                adversarial->value_or(usual.adversarial)};
+gram->value_or(usual.gram), adversarial->value_or(usual.adversarial)};
     }
 
     void setup(Call& call) {
@@ -57,7 +58,7 @@ struct TrainLttGan : Sink {
                             .tile_px = tile->value_or(size.px() / 16),
                             .r1 = r1};
         const LttGanRecipe::Losses& losses = recipe.losses;
-        if (losses.pixel + losses.contextual + losses.identity + losses.perceptual + losses.adversarial == 0) {
+        if (losses.pixel + losses.contextual + losses.identity + losses.perceptual + losses.gram + losses.adversarial == 0) {
             throw std::invalid_argument("every loss has a weight of 0, so there is nothing to learn");
         }
         if (recipe.size_px % recipe.tile_px != 0 || recipe.tile_px == recipe.size_px) {
@@ -65,7 +66,7 @@ struct TrainLttGan : Sink {
                 fmt::format("tile: {} px does not cut {} px into equal parts", recipe.tile_px, recipe.size_px));
         }
         if (*prior) recipe.prior = network::read_safetensors(network::find_model(**prior));
-        recipe.judges = judges.load(losses.perceptual, losses.identity);
+        recipe.judges = judges.load({{"perceptual", losses.perceptual}, {"gram", losses.gram}, {"contextual", recipe.distance == Distance::contextual ? losses.contextual : 0}}, losses.identity);
         begin(call, recipe, {.rate = 9e-4, .muon = !paper});
     }
 };

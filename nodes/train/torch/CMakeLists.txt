@@ -1,7 +1,7 @@
 unshimmer_add_library(torch_core
-    SOURCES hardware.cpp interpreter.cpp judges.cpp onnx_runner.cpp optimiser.cpp parameters.cpp tensors.cpp
-        torch_trainer.cpp
-    LIBRARIES libtorch unshimmer::network unshimmer::recognise unshimmer::restore)
+    SOURCES adversaries.cpp hardware.cpp interpreter.cpp judges.cpp losses.cpp onnx_runner.cpp optimiser.cpp
+        parameters.cpp tensors.cpp
+    LIBRARIES libtorch unshimmer::network unshimmer::recognise)
 target_precompile_headers(unshimmer_torch_core PRIVATE aten.hpp)
 # These files only queue libtorch's kernels, and compile in half the time.
 target_compile_options(unshimmer_torch_core PUBLIC -O0)
@@ -12,3 +12,10 @@ function(unshimmer_reuse_aten target)
     target_compile_options(${target} PRIVATE -fPIC)
     target_precompile_headers(${target} REUSE_FROM unshimmer_torch_core)
 endfunction()
+
+add_library(unshimmer_torch MODULE
+    denoiser_trainer.cpp detector_trainer.cpp lttgan_trainer.cpp prior_trainer.cpp torch_trainer.cpp)
+target_link_libraries(unshimmer_torch PRIVATE unshimmer::torch_core unshimmer::restore)
+target_link_options(unshimmer_torch PRIVATE LINKER:--no-undefined)
+unshimmer_reuse_aten(unshimmer_torch)
+add_dependencies(training unshimmer_torch)

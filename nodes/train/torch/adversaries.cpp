@@ -53,17 +53,16 @@ Contest Discriminator::contest(const at::Tensor& made, const at::Tensor& real, c
     at::Tensor seen_real = augmented(real, settings_.augment, random).detach();
 
     Tensors losses;
-    at::Tensor real_scores, penalty;
+    at::Tensor real_scores;
     if (settings_.r1 > 0 && step.index % steps_per_penalty == 1) {
         real_scores = twice_differentiable_(parameters().tensors(), {seen_real.requires_grad_()})[0];
-        const at::Tensor slope = torch::autograd::grad({real_scores.sum()}, {seen_real}, {}, true, true)[0];
-        losses["r1"] = settings_.r1 / 2 * slope.square().sum({1, 2, 3}).mean();
+        losses["r1"] = settings_.r1 * r1_penalty(real_scores, seen_real);
     } else {
         real_scores = scores(seen_real);
     }
-    const at::Tensor loss = losses["discriminator"] = DISC_LOSS(real_scores, scores(seen_made.detach()));
+    const at::Tensor loss = losses["discriminator"] = logistic_loss(scores(seen_made.detach()), real_scores);
     optimiser_.step(losses.contains("r1") ? loss + losses["r1"] * steps_per_penalty : loss, step.rate, step.index);
-    return {losses, GEN_LOSS(scores(seen_made))};
+    return {losses, adversarial_loss(scores(seen_made))};
 }
 
 Critic::Critic(const network::CriticLayout& layout, const std::vector<at::Tensor>& typical, std::uint64_t seed,
@@ -87,9 +86,7 @@ std::vector<at::Tensor> Critic::scores(const std::vector<at::Tensor>& views) {
         left.copy_(unit(stretched.detach()));
         weights[name] = weights[name] / stretched.norm();
     }
-    std::vector<at::Tensor> maps = network_(weights, views);
-    for (at::Tensor& map : maps) map = map.to(at::kFloat);
-    return maps;
+    return network_(weights, views);
 }
 
 Contest Critic::contest(const std::vector<at::Tensor>& made, const std::vector<at::Tensor>& real, const Step& step) {
@@ -100,10 +97,10 @@ Contest Critic::contest(const std::vector<at::Tensor>& made, const std::vector<a
 
     std::vector<at::Tensor> own, makers;
     const std::int64_t count = made[0].size(0);
-    for (const at::Tensor& map : scores(both)) own.push_back(HINGE(map.slice(0, count), map.slice(0, 0, count)));
+    for (const at::Tensor& map : scores(both)) own.push_back(hinge_loss(map.slice(0, 0, count), map.slice(0, count)));
     const at::Tensor loss = at::stack(own).sum();
     optimiser_.step(loss, rate, step.index);
-    for (const at::Tensor& map : scores(made)) makers.push_back(GEN_LOSS(map));
+    for (const at::Tensor& map : scores(made)) makers.push_back(adversarial_loss(map));
     return {{{"critic", loss}}, at::stack(makers).mean()};
 }
 

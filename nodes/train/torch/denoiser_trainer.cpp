@@ -18,18 +18,7 @@ struct Noised {
     Noised(const at::Tensor& clean, at::Generator random)
         : sigma((at::randn({clean.size(0), 1, 1, 1}, random, clean.options()) * 1.4 - 0.3).exp().clamp(0.01, 160)) {
         const at::Tensor noise = at::randn(clean.permute({0, 2, 3, 1}).sizes(), random, clean.options());
-        pictures = (clean + sigma * noise.permute({0, 3, 1, 2})) * (1 + sigma.square()).rsqrt();
-    }
-
-    /// Karras et al. 2022, table 1: the weight that makes every level's loss about 1 at the start.
-    at::Tensor denoising_loss(const at::Tensor& guess, const at::Tensor& clean) const {
-        constexpr double deviation = DenoiserLayout::residual_deviation;
-        return ((guess - clean).square() * (sigma.pow(-2) + 1 / (deviation * deviation))).mean();
-    }
-
-    /// The squared difference between the epsilons that two guesses at the clean picture imply.
-    at::Tensor epsilon_loss(const at::Tensor& guess, const at::Tensor& other) const {
-        return ((guess - other) / sigma).square().mean();
+        pictures = noised(clean, noise.permute({0, 3, 1, 2}), sigma);
     }
 };
 
@@ -49,8 +38,8 @@ public:
     }
 
 private:
-    at::Tensor guess(const Tensors& weights, const Noised& noised, const at::Tensor& condition) {
-        return network_(weights, {noised.pictures, condition, noised.sigma.view({-1, 1})})[0];
+    at::Tensor guess(const Tensors& weights, const Noised& noisy, const at::Tensor& condition) {
+        return network_(weights, {noisy.pictures, condition, noisy.sigma.view({-1, 1})})[0];
     }
 
     at::Tensor weakly_degraded(const at::Tensor& clean) const {
@@ -65,16 +54,16 @@ private:
         const at::Tensor condition = last_stage ? pictures(batch, &Sample::given, hardware_, recipe_.size_px)
                                      : step.used > recipe_.unconditional_share ? weakly_degraded(clean)
                                                                                : at::zeros_like(clean);
-        const Noised noised(clean, hardware_.generator(step.seed));
-        const at::Tensor found = guess(current_, noised, condition);
-        Tensors losses{{"denoising", noised.denoising_loss(found, clean)}};
+        const Noised noisy(clean, hardware_.generator(step.seed));
+        const at::Tensor found = guess(current_, noisy, condition);
+        Tensors losses{{"denoising", denoising_loss(found, clean, noisy.sigma)}};
         if (teacher_ && last_stage) {
-            const at::Tensor taught = guess(teacher_->tensors(), noised, weakly_degraded(clean));
-            losses["distillation"] = recipe_.distillation * noised.epsilon_loss(found, taught);
+            const at::Tensor taught = guess(teacher_->tensors(), noisy, weakly_degraded(clean));
+            losses["distillation"] = recipe_.distillation * distillation_loss(found, taught, noisy.pictures, noisy.sigma);
         }
         if (vgg_ || identity_) {
             // The noisier half is where the face is decided.
-            const at::Tensor noisier = noised.sigma.flatten().argsort().slice(0, clean.size(0) / 2);
+            const at::Tensor noisier = noisy.sigma.flatten().argsort().slice(0, clean.size(0) / 2);
             add_losses_on_looks(losses, found.index_select(0, noisier), clean.index_select(0, noisier), step);
         }
         descend(losses, step);
@@ -89,7 +78,7 @@ private:
         if (!vgg_) return;
         std::mt19937_64 random(step.seed);
         const Glimpse glimpse(recipe_.size_px, hardware_, random);
-        losses["perceptual"] = recipe_.perceptual * perceptual((*vgg_)(glimpse(faces)), (*vgg_)(glimpse(clean)));
+        losses["perceptual"] = recipe_.perceptual * perceptual_loss((*vgg_)(glimpse(faces)), (*vgg_)(glimpse(clean)));
     }
 
     /// By the product's own sampler, in a third of its usual steps.
@@ -112,9 +101,9 @@ private:
             const at::Tensor degraded = pictures(batch, &Sample::given, hardware_, recipe_.size_px);
             const at::Tensor clean = pictures(batch, &Sample::wanted, hardware_, recipe_.size_px);
             const std::int64_t count = clean.size(0);
-            const Noised noised(clean, hardware_.generator(seed++));
+            const Noised noisy(clean, hardware_.generator(seed++));
             const at::Tensor faces = restored(degraded);
-            means.add("denoising", noised.denoising_loss(guess(averaged_, noised, degraded), clean), count);
+            means.add("denoising", denoising_loss(guess(averaged_, noisy, degraded), clean, noisy.sigma), count);
             means.add("psnr", psnr(faces, clean), count);
             means.add("raw_psnr", psnr(degraded, clean), count);
             if (identity_) means.add("identity", (*identity_)(faces, clean), count);

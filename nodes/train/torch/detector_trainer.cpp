@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/network/models/untrained.hpp"
+#include "nodes/train/torch/interpreter.hpp"
 #include "nodes/train/torch/losses.hpp"
 #include "nodes/train/torch/torch_trainer.hpp"
 
@@ -35,16 +36,15 @@ private:
 
     Tensors losses_of(const std::vector<at::Tensor>& maps, const Batch& batch) const {
         constexpr int targets_per_cell = 17;
-        std::vector<at::Tensor> levels;
-        levels.reserve(maps.size());
-        for (const at::Tensor& map : maps) levels.push_back(map.permute({0, 2, 3, 1}).flatten(1, 2));
-        const at::Tensor found = at::cat(levels, 1).to(at::kFloat);
+        std::int64_t cells = 0;
+        for (const at::Tensor& map : maps) cells += map.size(2) * map.size(3);
         const cv::Mat& first = batch.at(0).wanted;
-        if (first.rows != found.size(1) || first.cols != targets_per_cell || first.type() != CV_32FC1) {
+        if (first.rows != cells || first.cols != targets_per_cell || first.type() != CV_32FC1) {
             throw std::runtime_error(fmt::format("`targets` is {} x {}, and {} x {} floats were expected", first.rows,
-                                                 first.cols, found.size(1), targets_per_cell));
+                                                 first.cols, cells, targets_per_cell));
         }
-        DETECTOR(found, stacked(batch, &Sample::wanted, hardware_).squeeze(3));
+        const DetectorLosses losses = detector_losses(maps, stacked(batch, &Sample::wanted, hardware_).squeeze(3));
+        return {{"score", losses.score}, {"box", losses.box}, {"landmarks", losses.landmarks}};
     }
 
     void learn(const Batch& batch, const Step& step) override {

@@ -1,6 +1,7 @@
 #include "nodes/train/torch/judges.hpp"
 
 #include "nodes/recognise/dlib_resnet.hpp"
+#include "nodes/train/torch/losses.hpp"
 #include "nodes/train/torch/onnx_runner.hpp"
 
 namespace unshimmer::train {
@@ -88,7 +89,7 @@ at::Tensor Identity::describe(const at::Tensor& faces) const {
 }
 
 at::Tensor Identity::operator()(const at::Tensor& faces, const at::Tensor& targets) const {
-    return (describe(faces).unflatten(0, {-1, targets.size(0)}) - describe(targets)).square().sum(2).mean();
+    return identity_loss(describe(faces), describe(targets).repeat({faces.size(0) / targets.size(0), 1}));
 }
 
 }  // namespace unshimmer::train

@@ -11,6 +11,7 @@ namespace unshimmer::train {
 namespace {
 
 using network::LttGanLayout;
+using Distance = LttGanRecipe::Distance;
 
 /// For each face, a path through the forks. Mostly every level forks; but the network also learns to do with fewer.
 at::Tensor drawn_signs(std::int64_t count, int max_forks, std::mt19937_64& random) {
@@ -61,11 +62,6 @@ private:
         return taps.empty() ? std::vector{picture} : std::vector{picture, taps[1], taps[2]};
     }
 
-    at::Tensor distance(const at::Tensor& faces, const at::Tensor& targets) const {
-        if (distance_ == LttGanRecipe::Distance::l2) return at::mse_loss(faces, targets);
-        return distance_ == LttGanRecipe::Distance::spcx ? spcx(faces, targets, tile_px_) : CONTEXTUAL(faces, targets);
-    }
-
     void learn(const Batch& batch, const Step& step) override {
         const at::Tensor degraded = pictures(batch, &Sample::given, hardware_, layout_.size_px());
         const at::Tensor clean = pictures(batch, &Sample::wanted, hardware_, layout_.size_px());
@@ -78,26 +74,29 @@ private:
         } else {
             const at::Tensor signs = hardware_.upload(drawn_signs(clean.size(0), layout_.max_forks, random));
             const at::Tensor pair = pair_(current_, {degraded, signs})[0].unflatten(0, {2, -1});
-            if (weights_.pixel > 0) losses["pixel"] = weights_.pixel * CRPS(pair, clean);
+            if (weights_.pixel > 0) losses["pixel"] = weights_.pixel * crps_loss(pair, clean);
             faces = pair.mean(0);
         }
-        if (weights_.contextual > 0) {
-            losses["contextual"] = weights_.contextual * distance(faces, for_each_branch(clean, faces));
+        if (weights_.contextual > 0 && distance_ != Distance::contextual) {
+            const at::Tensor targets = for_each_branch(clean, faces);
+            losses["contextual"] = weights_.contextual * (distance_ == Distance::l2 ? l2_loss(faces, targets) : spcx_loss(faces, targets, tile_px_));
         }
         if (identity_) losses["identity"] = weights_.identity * (*identity_)(faces, clean);
         add_losses_on_looks(losses, faces, clean, Glimpse(layout_.size_px(), hardware_, random), step);
         descend(losses, step);
     }
 
-    /// The perceptual and the adversarial loss, which share VGG's features.
+    /// The losses that share VGG's features.
     void add_losses_on_looks(Tensors& losses, const at::Tensor& faces, const at::Tensor& clean, const Glimpse& glimpse,
                              const Step& step) {
         const at::Tensor made = glimpse(faces), real = glimpse(clean);
         const std::vector<at::Tensor> made_taps = taps_of(made), real_taps = taps_of(real);
-        if (vgg_) {
-            std::vector<at::Tensor> targets = real_taps;
-            for (at::Tensor& target : targets) target = for_each_branch(target, faces);
-            losses["perceptual"] = weights_.perceptual * perceptual(made_taps, targets);
+        std::vector<at::Tensor> targets = real_taps;
+        for (at::Tensor& target : targets) target = for_each_branch(target, faces);
+        if (weights_.perceptual > 0) losses["perceptual"] = weights_.perceptual * perceptual_loss(made_taps, targets);
+        if (weights_.gram > 0) losses["gram"] = weights_.gram * gram_loss(made_taps, targets);
+        if (weights_.contextual > 0 && distance_ == Distance::contextual) {
+            losses["contextual"] = weights_.contextual * contextual_loss(made_taps.back(), targets.back());
         }
         if (weights_.adversarial == 0) return;
         Contest contest;
@@ -141,7 +140,7 @@ private:
     LttGanLayout layout_;
     LttGanRecipe::Losses weights_;
     bool every_branch_;
-    LttGanRecipe::Distance distance_;
+    Distance distance_;
     int tile_px_;
     Interpreter whole_, pair_;
     std::optional<Vgg> vgg_;
