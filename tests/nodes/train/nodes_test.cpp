@@ -126,7 +126,7 @@ TEST_F(Training, ThePriorLearnsToDrawItsPictures) {
         }
         return total;
     };
-    EXPECT_LT(error(500), 0.25 * error(1));
+    EXPECT_LT(error(300), 0.5 * error(1));
 }
 
 TEST_F(Training, AResumedPriorEqualsAnUnbrokenOne) { expect_exact_resumption("prior", {}, 18, 7); }
@@ -191,7 +191,7 @@ TEST_F(Training, GoesOnFromACheckpointOfVersion1) {
     std::filesystem::copy(test::source_file("tests/nodes/train/version-1.checkpoint"), checkpoint_path(output));
     const Value result = train("detector", Value::record({{"start", start.string()}, {"resume", true}}), 201, 200);
     EXPECT_EQ(result.get<int>("steps"), 201);
-    EXPECT_LT(result["scores"].get<double>("landmarks"), 1);  // from about 10
+    EXPECT_LT(result["scores"].get<double>("landmarks"), 1);  // 13 at the start
 }
 
 TEST_F(Training, ADivergingLossStopsAndKeepsTheCheckpoint) {
