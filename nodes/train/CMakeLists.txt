@@ -2,15 +2,15 @@ find_package(ONNX CONFIG REQUIRED)
 
 unshimmer_add_library(checkpoint SOURCES checkpoint.cpp LIBRARIES unshimmer::files unshimmer::network)
 unshimmer_add_library(train
-    SOURCES history.cpp onnx_program.cpp sitting.cpp
-    LIBRARIES unshimmer::checkpoint opencv_imgcodecs opencv_imgproc)
+    SOURCES history.cpp load_trainer.cpp onnx_program.cpp sitting.cpp
+    LIBRARIES unshimmer::checkpoint opencv_imgcodecs opencv_imgproc ${CMAKE_DL_LIBS})
 target_link_libraries(unshimmer_train PRIVATE ONNX::onnx_proto protobuf::libprotobuf)
 
 # The plugin itself needs no libtorch. So every build has the same nodes, and only a run that trains loads it.
 unshimmer_add_plugin(train
-    SOURCES judge_params.cpp load_trainer.cpp sink.cpp train_atddpm_node.cpp train_detector_node.cpp
+    SOURCES judge_params.cpp sink.cpp train_atddpm_node.cpp train_detector_node.cpp
         train_lttgan_node.cpp train_prior_node.cpp
-    LIBRARIES unshimmer::train unshimmer::recognise ${CMAKE_DL_LIBS})
+    LIBRARIES unshimmer::train unshimmer::recognise)
 
 # What `product` lacks to train. It takes minutes to compile, which the demo does without.
 add_custom_target(training)

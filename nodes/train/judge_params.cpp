@@ -18,13 +18,15 @@ std::filesystem::path model_for(std::string_view way_out, const std::string& mod
 
 }  // namespace
 
-Judges JudgeParams::load(const Figures& on_vgg, double identity) const {
+Judges JudgeParams::load(Figures on_vgg, double lpips, double identity) const {
     Judges judges;
+    on_vgg["lpips"] = lpips;
     std::string way_out;
     for (const auto& [loss, weight] : on_vgg) {
         if (weight > 0) way_out += fmt::format(" --set {}=0", loss);
     }
     if (!way_out.empty()) judges.vgg = network::read_safetensors(model_for(way_out, vgg_), "features.");
+    if (lpips > 0) judges.lpips = network::read_safetensors(model_for(" --set lpips=0", lpips_));
     if (identity > 0) {
         const std::filesystem::path file = model_for(" --set identity=0", recogniser_);
         if (network::is_onnx(file)) {

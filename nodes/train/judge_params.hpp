@@ -10,12 +10,13 @@ namespace unshimmer::train {
 class JudgeParams {
 public:
     /// Reads those whose losses have a weight. One that is missing is an error, which says how to do without it.
-    Judges load(const Figures& on_vgg, double identity) const;
+    Judges load(Figures on_vgg, double lpips, double identity) const;
 
 private:
     Judges::OnnxRecogniser onnx_recogniser(const std::filesystem::path& file) const;
 
     Param<std::string> vgg_{"vgg", "vgg16", "VGG-16, for the perceptual loss: a model's name, or a file"};
+    Param<std::string> lpips_{"lpips_model", "lpips", "LPIPS's weights for VGG's channels: a model's name, or a file"};
     Param<std::string> recogniser_{"recogniser", "dlib",
                                    "for the identity loss: dlib, another model's name, or an ONNX file"};
     Param<std::string> template_{"recogniser_layout", "arcface", one_of("arcface", "dlib", "ffhq"),

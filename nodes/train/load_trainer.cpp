@@ -8,19 +8,8 @@
 
 namespace unshimmer::train {
 
-namespace {
-
-/// Plugins are in lib/unshimmer, and the library is in lib.
-std::filesystem::path library_path() {
-    Dl_info plugin{};
-    dladdr(reinterpret_cast<const void*>(&library_path), &plugin);
-    return std::filesystem::path(plugin.dli_fname).parent_path().parent_path() / "libunshimmer_torch.so";
-}
-
-}  // namespace
-
-std::unique_ptr<Trainer> load_trainer(const Basics& basics, const Recipe& recipe) {
-    const std::filesystem::path path = library_path();
+std::unique_ptr<Trainer> load_trainer(const std::filesystem::path& folder, const Basics& basics, const Recipe& recipe) {
+    const std::filesystem::path path = folder / "libunshimmer_torch.so";
     if (!exists(path)) {
         throw std::runtime_error(fmt::format(
             "this build cannot train, as it has no {}; build with libtorch, which `make` does", path.string()));

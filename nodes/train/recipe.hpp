@@ -25,7 +25,7 @@ struct Basics {
     std::uint64_t seed = 0;  ///< of the first weights, and of the noise in reviews
 };
 
-/// The frozen networks behind two losses. Each is there if its loss is on.
+/// The frozen networks behind some losses. Each is there if its loss is on.
 struct Judges {
     struct OnnxRecogniser {
         OnnxProgram program;
@@ -35,6 +35,7 @@ struct Judges {
     using Recogniser = std::variant<network::Weights, OnnxRecogniser>;  ///< dlib's, or a user's
 
     std::optional<network::Weights> vgg;
+    std::optional<network::Weights> lpips;  ///< its weights for VGG's channels
     std::optional<Recogniser> recogniser;
 };
 
@@ -47,7 +48,8 @@ struct PriorRecipe {
 struct LttGanRecipe {
     enum class Distance { spcx, contextual, l2 };
     struct Losses {
-        double pixel = 1, contextual = 0.01, identity = 0.12, perceptual = 0.12, gram = 0, adversarial = 0.03;
+        double pixel = 1, contextual = 0.01, identity = 0.12, perceptual = 0.12, lpips = 0, gram = 0;
+        double adversarial = 0.03, adversarial_from = 0;
     };
 
     int size_px = 128;
@@ -63,7 +65,7 @@ struct LttGanRecipe {
 
 struct DenoiserRecipe {
     int size_px = 128;
-    double perceptual = 0.05, identity = 0.05;
+    double perceptual = 0.05, lpips = 0, identity = 0.05;
     double unconditional_share = 0, upscaling_share = 0;  ///< of the budget; with neither, training is direct
     int weak_factor = 8;
     double distillation = 0.01;
@@ -74,8 +76,9 @@ struct DetectorRecipe {};
 
 using Recipe = std::variant<PriorRecipe, LttGanRecipe, DenoiserRecipe, DetectorRecipe>;
 
-/// A trainer on libtorch, which is loaded only now. Throws, with the way out, if this build has none.
-std::unique_ptr<Trainer> load_trainer(const Basics& basics, const Recipe& recipe);
+/// A trainer from the library on libtorch in that folder, which is loaded only now. Throws, with the way out, if this
+/// build has none.
+std::unique_ptr<Trainer> load_trainer(const std::filesystem::path& folder, const Basics& basics, const Recipe& recipe);
 
 /// The one function that the library on libtorch exports.
 extern "C" __attribute__((visibility("default"))) void unshimmer_make_trainer(const Basics& basics,

@@ -1,5 +1,6 @@
 #include "nodes/train/sink.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -22,6 +23,13 @@ Value record_of(const Figures& figures) {
     Value record = Value::record();
     for (const auto& [name, value] : figures) record = record.with(name, value);
     return record;
+}
+
+/// The `lib` that holds this plugin's folder.
+std::filesystem::path library_folder() {
+    Dl_info plugin{};
+    dladdr(reinterpret_cast<const void*>(&library_folder), &plugin);
+    return std::filesystem::path(plugin.dli_fname).parent_path().parent_path();
 }
 
 cv::Mat picture_of(const cv::Mat& picture) {
@@ -50,7 +58,7 @@ void Sink::begin(Call& call, const Recipe& recipe, const Optimising& usual) {
                   .threads = threads_,
                   .seed = call.seed(0)};
     if (*start_) basics.start = network::read_safetensors(network::find_model(**start_));
-    sitting_.emplace(std::move(options), [&] { return load_trainer(basics, recipe); });
+    sitting_.emplace(std::move(options), [&] { return load_trainer(library_folder(), basics, recipe); });
 }
 
 std::vector<bool> Sink::plan(const std::vector<Value>& clips, Call&) {

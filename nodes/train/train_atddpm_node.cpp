@@ -16,6 +16,7 @@ struct TrainAtddpm : Sink {
 
     SizeParam size;
     Param<double> perceptual{"perceptual", usual.perceptual, {0, 1000}, "the weight of the loss on VGG's features"};
+    Param<double> lpips{"lpips", usual.lpips, {0, 1000}, "the weight of LPIPS, which costs more and does better"};
     Param<double> identity{"identity", usual.identity, {0, 1000}, "the weight of the loss on the recogniser's output"};
     Param<bool> progressive{"progressive", false, "learn to generate, then to enlarge, and then to restore"};
     Param<double> unconditional_share{"unconditional_share", 0.2, {0, 1}, "the first stage's share of the budget"};
@@ -33,12 +34,13 @@ struct TrainAtddpm : Sink {
         begin(call,
               DenoiserRecipe{.size_px = size.px(),
                              .perceptual = perceptual,
+                             .lpips = lpips,
                              .identity = identity,
                              .unconditional_share = progressive ? *unconditional_share : 0,
                              .upscaling_share = progressive ? *upscaling_share : 0,
                              .weak_factor = weak_factor,
                              .distillation = distillation,
-                             .judges = judges.load({{"perceptual", perceptual}}, identity)},
+                             .judges = judges.load({{"perceptual", perceptual}}, lpips, identity)},
               {});
     }
 };

@@ -8,3 +8,4 @@ unshimmer_add_benchmark(network SOURCES network_benchmark.cpp LIBRARIES unshimme
 unshimmer_add_benchmark(detector SOURCES detector_benchmark.cpp LIBRARIES unshimmer::face unshimmer::test_portrait)
 unshimmer_add_benchmark(verify SOURCES verify_benchmark.cpp NEEDS product)
 unshimmer_add_benchmark(pairs SOURCES pairs_benchmark.cpp LIBRARIES unshimmer::spoil unshimmer::test_portrait)
+unshimmer_add_benchmark(training SOURCES training_benchmark.cpp LIBRARIES unshimmer::train NEEDS training dlib_weights)

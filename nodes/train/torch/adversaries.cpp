@@ -46,7 +46,7 @@ Discriminator::Discriminator(const network::Weights& prior, const Settings& sett
     optimiser_.add_to(state, "discriminator");
 }
 
-Contest Discriminator::contest(const at::Tensor& made, const at::Tensor& real, const Step& step,
+Contest Discriminator::contest(const at::Tensor& made, const at::Tensor& real, std::int64_t step, double rate,
                                at::Generator& random) {
     constexpr int steps_per_penalty = 16;
     const at::Tensor seen_made = augmented(made, settings_.augment, random);
@@ -54,14 +54,14 @@ Contest Discriminator::contest(const at::Tensor& made, const at::Tensor& real, c
 
     Tensors losses;
     at::Tensor real_scores;
-    if (settings_.r1 > 0 && step.index % steps_per_penalty == 1) {
+    if (settings_.r1 > 0 && step % steps_per_penalty == 1) {
         real_scores = twice_differentiable_(parameters().tensors(), {seen_real.requires_grad_()})[0];
         losses["r1"] = settings_.r1 * r1_penalty(real_scores, seen_real);
     } else {
         real_scores = scores(seen_real);
     }
     const at::Tensor loss = losses["discriminator"] = logistic_loss(scores(seen_made.detach()), real_scores);
-    optimiser_.step(losses.contains("r1") ? loss + losses["r1"] * steps_per_penalty : loss, step.rate, step.index);
+    optimiser_.step(losses.contains("r1") ? loss + losses["r1"] * steps_per_penalty : loss, rate);
     return {losses, adversarial_loss(scores(seen_made))};
 }
 
@@ -89,7 +89,7 @@ std::vector<at::Tensor> Critic::scores(const std::vector<at::Tensor>& views) {
     return network_(weights, views);
 }
 
-Contest Critic::contest(const std::vector<at::Tensor>& made, const std::vector<at::Tensor>& real, const Step& step) {
+Contest Critic::contest(const std::vector<at::Tensor>& made, const std::vector<at::Tensor>& real) {
     constexpr double rate = 1e-3;
     std::vector<at::Tensor> both;
     both.reserve(made.size());
@@ -99,7 +99,7 @@ Contest Critic::contest(const std::vector<at::Tensor>& made, const std::vector<a
     const std::int64_t count = made[0].size(0);
     for (const at::Tensor& map : scores(both)) own.push_back(hinge_loss(map.slice(0, 0, count), map.slice(0, count)));
     const at::Tensor loss = at::stack(own).sum();
-    optimiser_.step(loss, rate, step.index);
+    optimiser_.step(loss, rate);
     for (const at::Tensor& map : scores(made)) makers.push_back(adversarial_loss(map));
     return {{{"critic", loss}}, at::stack(makers).mean()};
 }

@@ -25,7 +25,8 @@ public:
     /// Takes its own tensors from a prior's.
     Discriminator(const network::Weights& prior, const Settings& settings, const Hardware& hardware, State& state);
 
-    Contest contest(const at::Tensor& made, const at::Tensor& real, const Step& step, at::Generator& random);
+    Contest contest(const at::Tensor& made, const at::Tensor& real, std::int64_t step, double rate,
+                    at::Generator& random);
 
     /// A logit for each picture.
     at::Tensor scores(const at::Tensor& pictures) { return network_(parameters().tensors(), {pictures})[0]; }
@@ -45,7 +46,7 @@ public:
     Critic(const network::CriticLayout& layout, const std::vector<at::Tensor>& typical, std::uint64_t seed,
            const Hardware& hardware, State& state);
 
-    Contest contest(const std::vector<at::Tensor>& made, const std::vector<at::Tensor>& real, const Step& step);
+    Contest contest(const std::vector<at::Tensor>& made, const std::vector<at::Tensor>& real);
 
 private:
     std::vector<at::Tensor> scores(const std::vector<at::Tensor>& views);

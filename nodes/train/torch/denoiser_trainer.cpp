@@ -30,7 +30,7 @@ public:
           recipe_(std::move(recipe)),
           network_([layout](const network::Shape& shape) { return denoiser_graph(layout, shape[0]); }, hardware_) {
         const Judges judges = std::exchange(recipe_.judges, {});
-        if (judges.vgg) vgg_.emplace(*judges.vgg, hardware_);
+        if (judges.vgg) vgg_.emplace(judges, hardware_);
         if (judges.recogniser) identity_.emplace(*judges.recogniser, hardware_);
         if (recipe_.upscaling_share > 0 && recipe_.distillation > 0) {
             teacher_ = state_.emplace("teacher", optimiser_.parameters().clone()).first->second;
@@ -59,7 +59,8 @@ private:
         Tensors losses{{"denoising", denoising_loss(found, clean, noisy.sigma)}};
         if (teacher_ && last_stage) {
             const at::Tensor taught = guess(teacher_->tensors(), noisy, weakly_degraded(clean));
-            losses["distillation"] = recipe_.distillation * distillation_loss(found, taught, noisy.pictures, noisy.sigma);
+            losses["distillation"] =
+                recipe_.distillation * distillation_loss(found, taught, noisy.pictures, noisy.sigma);
         }
         if (vgg_ || identity_) {
             // The noisier half is where the face is decided.
@@ -78,7 +79,9 @@ private:
         if (!vgg_) return;
         std::mt19937_64 random(step.seed);
         const Glimpse glimpse(recipe_.size_px, hardware_, random);
-        losses["perceptual"] = recipe_.perceptual * perceptual_loss((*vgg_)(glimpse(faces)), (*vgg_)(glimpse(clean)));
+        const Vgg::Taps made = (*vgg_)(glimpse(faces)), real = (*vgg_)(glimpse(clean));
+        if (recipe_.perceptual > 0) losses["perceptual"] = recipe_.perceptual * Vgg::perceptual(made, real);
+        if (recipe_.lpips > 0) losses["lpips"] = recipe_.lpips * vgg_->lpips(made, real);
     }
 
     /// By the product's own sampler, in a third of its usual steps.
@@ -89,8 +92,9 @@ private:
                                      degraded.new_full({degraded.size(0), 1}, sigma)};
             return restore::Prediction{from_torch(network_(averaged_, inputs)[0])};
         };
+        const std::vector<restore::Noise> noises{{.seed = seed_}};  // the whole batch is one picture to the sampler
         return hardware_.upload(to_torch(
-            sample(denoise, from_torch(degraded), restore::schedule(20, 10), restore::Sampler::ancestral, {seed_})));
+            sample(denoise, from_torch(degraded), restore::schedule(20, 10), restore::Sampler::ancestral, noises)));
     }
 
     /// The sheet's rows are the degraded faces, a sample for each, and the clean faces.

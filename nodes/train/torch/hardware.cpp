@@ -12,7 +12,7 @@ namespace unshimmer::train {
 
 namespace {
 
-bool processor_has_bf16() { return network::backend_for("auto") == network::Backend::openvino_bf16; }
+bool processor_has_bf16() { return network::backend_for("auto").has_16_bits(); }
 
 at::Device device_named(const std::string& name) {
     const int gpus = at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0;

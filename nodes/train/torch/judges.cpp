@@ -9,15 +9,19 @@ namespace unshimmer::train {
 namespace {
 
 constexpr int glimpse_px = 64;
+constexpr std::size_t shallow_stages = 3;
 
-network::Graph vgg_graph(const network::Weights& weights, const network::Shape& shape) {
+/// Each stage's convolutions, as torchvision counts layers.
+const std::vector<std::vector<int>> vgg_layers{{0, 2}, {5, 7}, {10, 12, 14}, {17, 19, 21}, {24, 26, 28}};
+
+network::Graph vgg_graph(const network::Weights& weights, std::size_t stages, const network::Shape& shape) {
     const auto per_channel = [](const std::array<float, 3>& values) {
         return constant(network::Tensor({1, 3, 1, 1}, values));
     };
     network::Graph graph{{network::input("input", shape)}};
     network::Term x = (graph.inputs[0] - per_channel({-0.030F, -0.088F, -0.188F})) *
                       per_channel({1 / 0.458F, 1 / 0.448F, 1 / 0.450F});
-    for (const std::vector<int>& stage : {std::vector{0, 2}, {5, 7}, {10, 12, 14}}) {  // as torchvision counts layers
+    for (const std::vector<int>& stage : std::span(vgg_layers).first(stages)) {
         if (!graph.outputs.empty()) x = max_pool(x, 2, 2);
         for (const int layer : stage) {
             const std::string name = "features." + std::to_string(layer);
@@ -56,9 +60,27 @@ at::Tensor Glimpse::operator()(const at::Tensor& pictures) const {
     return pictures.narrow(2, corner_->y, side_px_).narrow(3, corner_->x, side_px_);
 }
 
-Vgg::Vgg(const network::Weights& weights, const Hardware& hardware)
-    : weights_(frozen(vgg_graph(weights, {1, 3, glimpse_px, glimpse_px}), weights, hardware)),
-      network_([weights](const network::Shape& shape) { return vgg_graph(weights, shape); }, hardware) {}
+Vgg::Vgg(const Interpreter::Builder& build, const network::Weights& weights, const Hardware& hardware)
+    : weights_(frozen(build({1, 3, glimpse_px, glimpse_px}), weights, hardware)), network_(build, hardware) {}
+
+Vgg::Vgg(const Judges& judges, const Hardware& hardware)
+    : Vgg(std::bind_front(vgg_graph, judges.vgg.value(), judges.lpips ? vgg_layers.size() : shallow_stages),
+          *judges.vgg, hardware) {
+    if (!judges.lpips) return;
+    for (const std::vector<int>& stage : vgg_layers) {
+        const int width = judges.vgg->side("features." + std::to_string(stage.back()) + ".weight", 0);
+        const std::string name = "lin" + std::to_string(channel_weights_.size());
+        channel_weights_.push_back(to_torch(fitting(*judges.lpips, name, {width})).to(hardware.device));
+    }
+}
+
+at::Tensor Vgg::perceptual(at::TensorList taps, at::TensorList targets) {
+    return perceptual_loss(taps.slice(0, shallow_stages), targets);
+}
+
+at::Tensor Vgg::lpips(at::TensorList taps, at::TensorList targets) const {
+    return perceptual_loss(taps, targets, channel_weights_);
+}
 
 Identity::Identity(const Judges::Recogniser& recogniser, const Hardware& hardware) {
     if (const auto* onnx = std::get_if<Judges::OnnxRecogniser>(&recogniser)) {

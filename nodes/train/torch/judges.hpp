@@ -23,14 +23,24 @@ private:
 
 class Vgg {
 public:
-    Vgg(const network::Weights& weights, const Hardware& hardware);
+    using Taps = std::vector<at::Tensor>;
 
-    /// The features of relu1_2, relu2_2 and relu3_3, each of unit length over its channels.
-    std::vector<at::Tensor> operator()(const at::Tensor& pictures) { return network_(weights_, {pictures}); }
+    /// With LPIPS's weights it has five stages, and otherwise the first three.
+    Vgg(const Judges& judges, const Hardware& hardware);
+
+    /// Each stage's last features, of unit length over their channels: relu1_2, relu2_2, relu3_3 and so on.
+    Taps operator()(const at::Tensor& pictures) { return network_(weights_, {pictures}); }
+
+    /// The unweighted distance over the first three stages.
+    static at::Tensor perceptual(at::TensorList taps, at::TensorList targets);
+    at::Tensor lpips(at::TensorList taps, at::TensorList targets) const;
 
 private:
+    Vgg(const Interpreter::Builder& build, const network::Weights& weights, const Hardware& hardware);
+
     Tensors weights_;
     Interpreter network_;
+    std::vector<at::Tensor> channel_weights_;
 };
 
 /// How unlike two sets of aligned faces are to a recogniser: the squared distance between dlib's descriptors, or one

@@ -41,7 +41,7 @@ public:
           whole_([layout](const network::Shape& shape) { return lttgan_graph(layout, layout.max_forks, shape[0]); },
                  hardware_),
           pair_([layout](const network::Shape& shape) { return lttgan_pair_graph(layout, shape[0]); }, hardware_) {
-        if (recipe.judges.vgg) vgg_.emplace(*recipe.judges.vgg, hardware_);
+        if (recipe.judges.vgg) vgg_.emplace(recipe.judges, hardware_);
         if (recipe.judges.recogniser) identity_.emplace(*recipe.judges.recogniser, hardware_);
         if (weights_.adversarial == 0) return;
         if (recipe.prior) {
@@ -70,7 +70,8 @@ private:
         at::Tensor faces;
         if (every_branch_) {
             faces = whole_(current_, {degraded})[0];
-            if (weights_.pixel > 0) losses["pixel"] = weights_.pixel * at::l1_loss(faces, for_each_branch(clean, faces));
+            if (weights_.pixel > 0)
+                losses["pixel"] = weights_.pixel * at::l1_loss(faces, for_each_branch(clean, faces));
         } else {
             const at::Tensor signs = hardware_.upload(drawn_signs(clean.size(0), layout_.max_forks, random));
             const at::Tensor pair = pair_(current_, {degraded, signs})[0].unflatten(0, {2, -1});
@@ -79,7 +80,9 @@ private:
         }
         if (weights_.contextual > 0 && distance_ != Distance::contextual) {
             const at::Tensor targets = for_each_branch(clean, faces);
-            losses["contextual"] = weights_.contextual * (distance_ == Distance::l2 ? l2_loss(faces, targets) : spcx_loss(faces, targets, tile_px_));
+            losses["contextual"] =
+                weights_.contextual *
+                (distance_ == Distance::l2 ? l2_loss(faces, targets) : spcx_loss(faces, targets, tile_px_));
         }
         if (identity_) losses["identity"] = weights_.identity * (*identity_)(faces, clean);
         add_losses_on_looks(losses, faces, clean, Glimpse(layout_.size_px(), hardware_, random), step);
@@ -93,22 +96,24 @@ private:
         const std::vector<at::Tensor> made_taps = taps_of(made), real_taps = taps_of(real);
         std::vector<at::Tensor> targets = real_taps;
         for (at::Tensor& target : targets) target = for_each_branch(target, faces);
-        if (weights_.perceptual > 0) losses["perceptual"] = weights_.perceptual * perceptual_loss(made_taps, targets);
+        if (weights_.perceptual > 0) losses["perceptual"] = weights_.perceptual * Vgg::perceptual(made_taps, targets);
+        if (weights_.lpips > 0) losses["lpips"] = weights_.lpips * vgg_->lpips(made_taps, targets);
         if (weights_.gram > 0) losses["gram"] = weights_.gram * gram_loss(made_taps, targets);
         if (weights_.contextual > 0 && distance_ == Distance::contextual) {
-            losses["contextual"] = weights_.contextual * contextual_loss(made_taps.back(), targets.back());
+            losses["contextual"] = weights_.contextual * contextual_loss(made_taps[2], targets[2]);
         }
-        if (weights_.adversarial == 0) return;
+        if (weights_.adversarial == 0 || step.used <= weights_.adversarial_from) return;
         Contest contest;
         if (critic_) {
-            contest = critic_->contest(critic_views(made, made_taps), critic_views(real, real_taps), step);
+            contest = critic_->contest(critic_views(made, made_taps), critic_views(real, real_taps));
         } else {
             at::Generator random = hardware_.generator(step.seed);
             constexpr double slowing = 0.25;  // to about the rate at which it was trained
-            contest = discriminator_->contest(faces, clean, {step.index, step.used, step.rate * slowing}, random);
+            contest = discriminator_->contest(faces, clean, step.index, step.rate * slowing, random);
         }
         tally(contest.own_losses);
-        const double eased_in = std::min(1.0, step.used * 10);  // the adversary first has to learn what to look for
+        // The adversary first has to learn what to look for.
+        const double eased_in = std::min(1.0, (step.used - weights_.adversarial_from) * 10);
         losses["adversarial"] = weights_.adversarial * eased_in * contest.maker_loss;
     }
 
@@ -155,7 +160,8 @@ network::Weights first_weights(const Basics& basics, const LttGanRecipe& recipe)
     if (basics.start) {
         network::Weights first = *basics.start;
         for (auto& [name, tensor] : first.tensors) {
-            if (prior && name.starts_with(network::generator_prefix)) tensor = fitting(*recipe.prior, name, tensor.shape());
+            if (prior && name.starts_with(network::generator_prefix))
+                tensor = fitting(*recipe.prior, name, tensor.shape());
         }
         return first;
     }

@@ -32,12 +32,21 @@ Optimiser::Optimiser(const network::Weights& weights, const Hardware& hardware, 
       precision_(hardware.precision),
       parameters_(weights, hardware.device, Parameters::Use::learned),
       momentum_(parameters_.zeros()),
-      variance_(parameters_.zeros()) {}
+      variance_(parameters_.zeros()),
+      usual_length_({"", {{"mean", network::Tensor({1}, 5)}}}, hardware.device, Parameters::Use::kept),
+      bias_({"", {{"left", network::Tensor({2}, 1)}}}, at::kCPU, Parameters::Use::kept) {}
 
-void Optimiser::step(const at::Tensor& loss, double rate, std::int64_t index) {
+void Optimiser::step(const at::Tensor& loss, double rate) {
     const at::Tensor gradient = parameters_.gradient(loss);
-    gradient.mul_((gradient.norm() + 1e-6).reciprocal_().mul_(settings_.largest_norm).clamp_max_(1));
-    adam_step(gradient, muon_ ? muon_step(gradient, rate) : 0, rate, index);
+    if (settings_.clips) clip(gradient);
+    adam_step(gradient, muon_ ? muon_step(gradient, rate) : 0, rate);
+}
+
+void Optimiser::clip(const at::Tensor& gradient) const {
+    const at::Tensor length = gradient.norm() + 1e-12;
+    const at::Tensor allowed = at::minimum(2 * usual_length_.flat(), length);
+    gradient.mul_(allowed / length);
+    usual_length_.flat().lerp_(allowed, 0.02);
 }
 
 std::int64_t Optimiser::muon_step(const at::Tensor& gradient, double rate) const {
@@ -57,20 +66,25 @@ std::int64_t Optimiser::muon_step(const at::Tensor& gradient, double rate) const
     return start;
 }
 
-void Optimiser::adam_step(const at::Tensor& gradient, std::int64_t start, double rate, std::int64_t index) const {
+void Optimiser::adam_step(const at::Tensor& gradient, std::int64_t start, double rate) const {
     constexpr double beta2 = 0.99;
+    auto* const left = bias_.flat().data_ptr<float>();
+    left[0] *= settings_.beta1;
+    left[1] *= beta2;
     const auto part = [&](const at::Tensor& flat) { return flat.slice(0, start); };
     const at::Tensor slope = part(gradient);
     const at::Tensor momentum = part(momentum_.flat()).lerp_(slope, 1 - settings_.beta1);
     const at::Tensor variance = part(variance_.flat()).mul_(beta2).addcmul_(slope, slope, 1 - beta2);
-    const at::Tensor deviation = variance.sqrt().div_(std::sqrt(1 - std::pow(beta2, index))).add_(1e-8);
-    part(parameters_.flat()).addcdiv_(momentum, deviation, -rate / (1 - std::pow(settings_.beta1, index)));
+    const at::Tensor deviation = variance.sqrt().div_(std::sqrt(1 - left[1])).add_(1e-8);
+    part(parameters_.flat()).addcdiv_(momentum, deviation, -rate / (1 - left[0]));
 }
 
 void Optimiser::add_to(State& state, const std::string& name) const {
     state.emplace(name, parameters_);
     state.emplace(name + "_momentum", momentum_);
     state.emplace(name + "_variance", variance_);
+    state.emplace(name + "_gradient_length", usual_length_);
+    state.emplace(name + "_bias", bias_);
 }
 
 }  // namespace unshimmer::train

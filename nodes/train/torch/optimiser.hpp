@@ -14,32 +14,36 @@ at::Tensor total_of(const Tensors& losses);
 class Optimiser {
 public:
     struct Settings {
-        double beta1;         ///< Adam's
-        double largest_norm;  ///< a longer gradient is shortened to this
+        double beta1;  ///< Adam's
+        bool clips;    ///< whether a gradient is held to twice the running mean of their lengths
     };
-    static constexpr Settings usual{0.9, 10};
+    static constexpr Settings usual{0.9, true};
 
-    /// Two networks that chase each other do better with no momentum.
-    static constexpr Settings adversarial{0, 1e4};
+    /// Two networks that chase each other do better with no momentum, and a lazy penalty is meant to be a spike.
+    static constexpr Settings adversarial{0, false};
 
     Optimiser(const network::Weights& weights, const Hardware& hardware, bool muon, const Settings& settings);
 
     const Parameters& parameters() const { return parameters_; }
 
-    /// Takes one step down a loss. `index` counts the steps from 1.
-    void step(const at::Tensor& loss, double rate, std::int64_t index);
+    /// Takes one step down a loss.
+    void step(const at::Tensor& loss, double rate);
 
     void add_to(State& state, const std::string& name) const;
 
 private:
+    void clip(const at::Tensor& gradient) const;
+
     /// Returns how many values, from the start, it has treated.
     std::int64_t muon_step(const at::Tensor& gradient, double rate) const;
-    void adam_step(const at::Tensor& gradient, std::int64_t start, double rate, std::int64_t index) const;
+    void adam_step(const at::Tensor& gradient, std::int64_t start, double rate) const;
 
     bool muon_;
     Settings settings_;
     at::ScalarType precision_;
     Parameters parameters_, momentum_, variance_;
+    Parameters usual_length_;
+    Parameters bias_;  ///< on the host: how much of the zeros that Adam's two moments start from is left in them
 };
 
 }  // namespace unshimmer::train

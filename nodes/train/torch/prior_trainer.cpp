@@ -29,13 +29,15 @@ private:
         constexpr double mixing = 0.5;
         at::Generator random = hardware_.generator(step.seed);
         const at::Tensor real = pictures(batch, &Sample::wanted, hardware_, layout_.size_px());
-        const Contest contest = discriminator_.contest(drawn(current_, real.size(0), mixing, random), real, step, random);
+        const Contest contest =
+            discriminator_.contest(drawn(current_, real.size(0), mixing, random), real, step.index, step.rate, random);
         tally(contest.own_losses);
         descend({{"generator", contest.maker_loss}}, step);
     }
 
     /// `diversity` is the deviation among made faces over that among real ones: it falls as the generator collapses.
-    /// `taken_for_real` is the share of held-out faces that pass: it falls as the discriminator learns its own by heart.
+    /// `taken_for_real` is the share of held-out faces that pass: it falls as the discriminator learns its own by
+    /// heart.
     Review examine(std::span<const Batch> held_out) override {
         constexpr int rows = 4;
         at::Generator random = hardware_.generator(seed_);
@@ -44,7 +46,8 @@ private:
         for (const Batch& batch : held_out) {
             const at::Tensor real = pictures(batch, &Sample::wanted, hardware_, layout_.size_px());
             const auto deviation = [](const at::Tensor& faces) { return faces.var(at::IntArrayRef{0}).mean().sqrt(); };
-            if (batch.size() > 1) means.add("diversity", deviation(made) / deviation(real).clamp_min(1e-6), real.size(0));
+            if (batch.size() > 1)
+                means.add("diversity", deviation(made) / deviation(real).clamp_min(1e-6), real.size(0));
             means.add("taken_for_real", (discriminator_.scores(real) > 0).to(at::kFloat).mean(), real.size(0));
         }
         return {means.figures(), sheet_of(made.chunk(rows))};

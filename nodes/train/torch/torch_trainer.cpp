@@ -59,7 +59,7 @@ void TorchTrainer::tally(const Tensors& losses) {
 
 void TorchTrainer::descend(const Tensors& losses, const Step& step) {
     tally(losses);
-    optimiser_.step(total_of(losses), step.rate, step.index);
+    optimiser_.step(total_of(losses), step.rate);
     // Early on the average follows quickly, so that it soon forgets the first weights.
     const double followed = std::max(1 - averaging_, 5 / (static_cast<double>(step.index) + 4));
     average_.flat().lerp_(optimiser_.parameters().flat(), followed);

@@ -152,6 +152,14 @@ TEST_F(Training, OnAPriorTheGeneratorStaysAsItIs) {
         EXPECT_EQ(cv::norm(tensor.row(), drawing.at(name).row()), 0) << name;
 }
 
+TEST_F(Training, TheLpipsPresetBringsItsCriticInLater) {
+    const Value params = judged.with({{"preset", "lpips"}, {"lpips_model", judged["vgg"]}, {"overwrite", true}});
+    const Value early = train("lttgan", params, 10, 0, 3)["losses"];
+    EXPECT_GT(early.get<double>("lpips"), 0);
+    EXPECT_FALSE(early.has("critic") || early.has("perceptual"));
+    EXPECT_TRUE(train("lttgan", params, 10, 0, 4)["losses"].has("critic"));
+}
+
 TEST_F(Training, EachDistanceIsALossOfItsOwn) {
     std::set<double> losses;
     for (const Params choice :

@@ -14,24 +14,29 @@ at::Generator seeded() { return Hardware().generator(1); }
 TEST(Optimiser, AdamTakesThePapersSteps) {
     Optimiser adam({"", {{"x", Tensor({1}, 1)}}}, {}, false, Optimiser::usual);
     const at::Tensor x = adam.parameters().tensors().at("x");
-    adam.step(x.square().sum(), 0.1, 1);
+    adam.step(x.square().sum(), 0.1);
     EXPECT_NEAR(x.item<double>(), 0.9, 1e-6);
     // The gradients are 2 and 1.8: m = 0.36 / 0.19, and v = 0.072 / 0.0199.
-    adam.step(x.square().sum(), 0.1, 2);
+    adam.step(x.square().sum(), 0.1);
     EXPECT_NEAR(x.item<double>(), 0.9 - 0.1 * (0.36 / 0.19) / std::sqrt(0.072 / 0.0199), 1e-6);
 }
 
-TEST(Optimiser, ShortensALongGradient) {
-    Optimiser adam({"", {{"x", Tensor({4}, 1)}}}, {}, false, Optimiser::usual);
-    adam.step(1000 * adam.parameters().tensors().at("x").sum(), 0.1, 1);
+TEST(Optimiser, HoldsAGradientToTwiceTheUsualLength) {
+    Optimiser adam({"", {{"x", Tensor({1}, 1)}}}, {}, false, {.beta1 = 0, .clips = true});
     State state;
     adam.add_to(state, "net");
-    EXPECT_NEAR(state.at("net_momentum").flat().norm().item<double>(), 0.1 * Optimiser::usual.largest_norm, 1e-5);
+    const auto taken = [&](double slope) {
+        adam.step(slope * adam.parameters().tensors().at("x").sum(), 0.1);
+        return state.at("net_momentum").flat().item<double>();
+    };
+    for (int i = 0; i < 400; ++i) ASSERT_NEAR(taken(3), 3, 1e-5);
+    EXPECT_NEAR(taken(1000), 6, 0.01);
 }
 
 TEST(Optimiser, MuonMovesWideWeightsEquallyInEveryDirection) {
     const network::Weights zeros{
-        "", {{"a.weight", Tensor({16, 16, 2, 2}, 0)}, {"b.weight", Tensor({64, 16}, 0)}, {"c.weight", Tensor({4, 64}, 0)}}};
+        "",
+        {{"a.weight", Tensor({16, 16, 2, 2}, 0)}, {"b.weight", Tensor({64, 16}, 0)}, {"c.weight", Tensor({4, 64}, 0)}}};
     Optimiser muon(zeros, {}, true, Optimiser::usual);
     Tensors slopes, losses;
     for (const auto& [name, weight] : muon.parameters().tensors()) {
@@ -39,7 +44,7 @@ TEST(Optimiser, MuonMovesWideWeightsEquallyInEveryDirection) {
         slopes[name][0] *= 10;
         losses[name] = (weight * slopes[name]).sum();
     }
-    muon.step(total_of(losses), 1, 1);
+    muon.step(total_of(losses), 1);
 
     const Tensors& moved = muon.parameters().tensors();
     for (const char* name : {"a.weight", "b.weight"}) {
