@@ -18,7 +18,7 @@ CUDA_ARCHITECTURES ?= 80-real;90
 build = $(CMAKE) --preset $(1) $(3) $(libtorch_setting) --log-level=warning && \
     $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
 
-.PHONY: all cuda gpu-checks gpu-bundle install demo test tsan asan benchmarks lint format reference clean
+.PHONY: all cuda stream-checks gpu-checks gpu-bundle install demo test tsan asan benchmarks lint format reference clean
 .NOTPARALLEL:
 
 all: $(ENVIRONMENT)
@@ -47,6 +47,9 @@ cuda_settings = -DOpenCV_DIR="$(OPENCV)/lib/cmake/opencv4" -DCMAKE_CUDA_ARCHITEC
 
 cuda: $(OPENCV)/.complete
 	$(call build,cuda,product training,$(cuda_settings))
+
+stream-checks: $(ENVIRONMENT)
+	$(call build,release,stream_checks)
 
 gpu-checks: $(OPENCV)/.complete
 	$(call build,cuda,gpu_checks,$(cuda_settings))
