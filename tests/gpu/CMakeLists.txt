@@ -6,3 +6,6 @@ unshimmer_add_test(gpu
 # What checks.sh runs.
 add_custom_target(gpu_checks)
 add_dependencies(gpu_checks unshimmer gpu_test gpu_degrade_test network_test)
+if(TARGET gpu_streams_test)
+    add_dependencies(gpu_checks gpu_streams_test)
+endif()

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: checks.sh [TREE [LOGS]]. Runs every check that needs a GPU, from a build tree or from the unpacked bundle that
 # holds this script, and prints a table. The status is 1 if one failed, 77 if none could run, and otherwise 0.
-# PATIENCE=N multiplies the time limits, which add up to 98 s.
+# PATIENCE=N multiplies the time limits, which add up to 113 s.
 set -u
 
 tree=$(realpath "${1:-$(dirname "$0")}")
@@ -70,6 +70,11 @@ finish_steps() {
 LD_LIBRARY_PATH=$libraries "$tree/bin/unshimmer" devices || any_failed=true
 echo
 
+# Its kernels overlap only while no other process takes turns on the GPU.
+start_tests streams 15 gpu_streams 'StreamsOnAGpu.*'
+finish_steps
+
+start_sanitized sanitized-streams 40 gpu_streams '*AFewRandom*:*SampleKernel*'
 start_tests operations 40 network 'Operations.*/cuda_*:Inference.*/cuda_*'
 start_tests networks 40 gpu 'EachNetwork.*OnAGpu*:OnAGpu.*-*OutOfMemory*'
 start_tests nodes 40 gpu 'EngineOnAGpu.*'

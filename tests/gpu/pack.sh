@@ -12,7 +12,7 @@ mkdir -p "$bundle/lib/stand-ins"
 cp "$(dirname "$0")/checks.sh" "$bundle"
 
 cd "$build"
-binaries=(bin/unshimmer test-bin/{gpu,gpu_degrade,network}_test lib/unshimmer/{basic,face,recognise,restore}.so)
+binaries=(bin/unshimmer test-bin/{gpu,gpu_degrade,gpu_streams,network}_test lib/unshimmer/{basic,face,recognise,restore}.so)
 files=(share/unshimmer/models/catalogue.json)
 for model in ${MODELS:-detector lttgan-256}; do files+=(share/unshimmer/models/"$model".safetensor[s]); done
 cp -L --parents "${binaries[@]}" "${files[@]}" "$bundle"
