@@ -11,7 +11,7 @@ target_sources(unshimmer PRIVATE
 target_link_libraries(unshimmer PRIVATE unshimmer::files unshimmer::sha256)
 
 target_sources(unshimmer PRIVATE check.cpp nodes.cpp replay.cpp restore.cpp run.cpp)
-target_sources(unshimmer PRIVATE degrade.cpp)
+target_sources(unshimmer PRIVATE degrade.cpp train.cpp)
 target_sources(unshimmer PRIVATE devices.cpp model.cpp)
 target_link_libraries(unshimmer PRIVATE unshimmer::fetch unshimmer::recognise)
 target_sources(unshimmer PRIVATE evaluate_pictures.cpp)

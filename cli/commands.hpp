@@ -6,6 +6,7 @@ namespace unshimmer::cli {
 
 Command restore_command();
 Command degrade_command();
+Command train_command();
 
 Command enrol_command();
 Command verify_command();
@@ -23,7 +24,7 @@ Command devices_command();
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
     return {
-        restore_command(), degrade_command(),
+        restore_command(), degrade_command(), train_command(),
 
         enrol_command(),   verify_command(),  identify_command(), evaluate_command(), merge_command(),
 

@@ -15,3 +15,5 @@ unshimmer_add_test(faulty_plugins SOURCES faulty_plugins_test.cpp
     NEEDS product throwing_test_plugin other_version_test_plugin lost_library_test_plugin)
 unshimmer_add_test(recognition SOURCES recognition_test.cpp
     LIBRARIES unshimmer::network unshimmer::test_portrait nlohmann_json::nlohmann_json opencv_imgcodecs NEEDS product)
+unshimmer_add_test(train_cli SOURCES train_test.cpp
+    LIBRARIES unshimmer::checkpoint unshimmer::test_photographs nlohmann_json::nlohmann_json NEEDS product)

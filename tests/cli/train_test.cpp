@@ -1,0 +1,187 @@
+// `unshimmer train`, from a folder to weights that the other commands take. The networks are tiny.
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <thread>
+
+#include "nodes/train/checkpoint.hpp"
+#include "tests/nodes/measure/made_weights.hpp"
+#include "tests/nodes/pairs/photographs.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+
+namespace unshimmer::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using testing::AllOf;
+using testing::HasSubstr;
+using Words = std::vector<std::string>;
+
+Words operator+(Words first, const Words& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+const Words tiny{"--set", "layout=tiny", "--batch", "2", "--device", "cpu", "--json"};
+const Words small_faces{"--aligned", "--size", "32"};
+const Words no_judges{"--set", "perceptual=0", "--set", "identity=0"};
+const Words small_lttgan = small_faces + no_judges + Words{"--set", "adversarial=0"};
+
+class TrainCommand : public testing::Test {
+protected:
+    Words command(const std::string& network, const Words& more, const std::string& name = "out") const {
+        return Words{"train", network, input, "-o", weights(name)} + tiny + more;
+    }
+    std::string weights(const std::string& name = "out") const { return folder / (name + ".safetensors"); }
+
+    TemporaryFolder folder;
+    std::string input = folder / "faces";
+};
+
+/// Those that need libtorch.
+class Training : public TrainCommand {
+protected:
+    void SetUp() override {
+        if (!exists(built_file("lib/libunshimmer_torch.so"))) GTEST_SKIP() << "this build has no libtorch";
+    }
+
+    static json result_of(const Words& words) {
+        const Outcome outcome = run_program(words);
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        return json::parse(outcome.out, nullptr, false);
+    }
+
+    /// What `restore` makes of the first picture.
+    std::string restored(const Words& more) const {
+        const fs::path output = folder / "restored.png";
+        const Words words{"restore", input + "/0.png", "-o", output, "--aligned", "--plain", "--overwrite", "--json"};
+        EXPECT_EQ(result_of(words + more)["faces"], 1);
+        return read_file(output);
+    }
+};
+
+TEST_F(Training, TwoDozenPhotographsGiveWeightsThatRestoreTakes) {
+    write_photographs(input, 24);
+    json result = result_of(
+        command("lttgan", Words{"--size", "32", "--steps", "3", "--set", "perceptual=0", "--set", "adversarial=0"}));
+    EXPECT_EQ(result["steps"], 3);
+    EXPECT_EQ(result["trained_on"], 20);
+    EXPECT_EQ(result["held_out"], 4);
+    EXPECT_GT(result["losses"]["identity"], 0);
+    EXPECT_GT(result["scores"]["psnr"], 10);
+    for (const char* beside : {"out.checkpoint", "out.csv", "out.png"}) EXPECT_TRUE(exists(folder / beside)) << beside;
+    EXPECT_NE(restored({"--model", weights()}), restored({}));
+}
+
+TEST_F(Training, AKilledRunResumesToTheSameWeightsOnAnyNumberOfThreads) {
+    write_crops(input, 7, 40);
+    const auto run = [&](const std::string& name, const std::string& threads) {
+        return command("lttgan",
+                       small_lttgan + Words{"--steps", "60", "--resume", "--threads", threads, "--set",
+                                            "network.threads=1", "--set", "network.review_steps=4"},
+                       name);
+    };
+    const Outcome killed = run_program(run("broken", "2"), [&](int process) {
+        for (int wait = 0; wait < 30'000 && !exists(train::checkpoint_path(weights("broken"))); ++wait)
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        kill(process, SIGKILL);
+    });
+    ASSERT_EQ(killed.status, -SIGKILL) << killed.err;
+    ASSERT_LT(train::read_progress(weights("broken")).value_or(train::Progress{60}).step, 60);
+
+    EXPECT_EQ(result_of(run("broken", "3"))["steps"], 60);
+    EXPECT_EQ(result_of(run("whole", "1"))["steps"], 60);
+    EXPECT_TRUE(read_file(weights("broken")) == read_file(weights("whole")));
+}
+
+TEST_F(Training, ADenoiserGoesThroughItsStagesAndThenRestores) {
+    write_crops(input, 6, 32);
+    json result = result_of(command("atddpm", small_faces + no_judges + Words{"--steps", "5", "--progressive"}));
+    EXPECT_TRUE(result["losses"].contains("distillation")) << result;
+    EXPECT_FALSE(restored({"--method", "diffusion", "--model", weights()}).empty());
+}
+
+TEST_F(Training, TheShippedDetectorIsFineTunedInItsTimeAndStillFindsFaces) {
+    write_photographs(input, 6);
+    json result = result_of({"train", "detector", input, "-o", weights(), "--model", "detector", "--batch", "2",
+                             "--minutes", "0.002", "--json"});
+    EXPECT_THAT(result["training_seconds"].get<double>(), testing::Ge(0.12));
+    EXPECT_EQ(result_of({"restore", input + "/0.png", "-o", folder / "seen.png", "--method", "none", "--detector",
+                         weights(), "--json"})["faces"],
+              1);
+}
+
+TEST_F(Training, EachAblationRunsAndEndsInOtherWeights) {
+    write_crops(input, 6, 32);
+    result_of(command("prior", small_faces + Words{"--steps", "1"}, "prior"));
+    const std::string vgg = folder.write("vgg.safetensors", to_safetensors(narrow_vgg(), network::Storage::fp32));
+    std::set<std::string> results;
+    for (const auto& entry : fs::directory_iterator(source_file("share/graphs/ablations"))) {
+        const std::string arm = entry.path().stem();
+        SCOPED_TRACE(arm);
+        const bool is_denoiser = arm == "direct" || arm == "progressive";
+        Words more = small_faces + Words{"--graph", entry.path(), "--steps", "3", "--set", "vgg=" + vgg};
+        if (!is_denoiser && arm != "frozen-prior") more = more + Words{"--set", "adversarial=0"};  // the critic needs the real VGG
+        if (arm == "frozen-prior") more = more + Words{"--prior", weights("prior")};
+        EXPECT_EQ(result_of(command(is_denoiser ? "atddpm" : "lttgan", more, arm))["steps"], 3);
+        EXPECT_TRUE(results.insert(read_file(weights(arm))).second);
+    }
+    EXPECT_EQ(results.size(), 10);
+}
+
+TEST_F(Training, ADamagedPictureIsNamedAndAFinishedRunIsNotReplaced) {
+    write_crops(input, 3, 32);
+    folder.write("faces/cut.jpg", "");
+    const Words words = command("prior", small_faces + Words{"--steps", "1"});
+    const Outcome first = run_program(words);
+    EXPECT_EQ(first.status, 1);
+    EXPECT_THAT(first.err, HasSubstr("cut.jpg: the file is empty; it is passed over"));
+    const std::string made = read_file(weights());
+
+    const Outcome second = run_program(words);
+    EXPECT_EQ(second.status, 2);
+    EXPECT_THAT(second.err, AllOf(HasSubstr("resume"), HasSubstr("overwrite")));
+    EXPECT_TRUE(read_file(weights()) == made);
+}
+
+TEST_F(Training, AFolderWithNoFaceWritesNothing) {
+    write_crops(input, 2, 16);
+    const Outcome outcome = run_program(command("prior", small_faces + Words{"--steps", "1"}));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("there is no face to train on; faces too small"));
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST_F(TrainCommand, AWrongCommandOrAnEmptyFolderIsRefusedWithTheCause) {
+    fs::create_directory(input);
+    for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
+             {command("ltgan", {}), "lttgan"},
+             {command("prior", {"--steps", "1", "--minutes", "1"}), "--steps or --minutes"},
+             {command("atddpm", {"--forks", "2"}), "--forks is for lttgan, not atddpm"},
+             {command("lttgan", {"--degradation", "fog"}), "turbulence"},
+             {command("prior", {"--aligned"}), "there is no picture"},
+             {command("detector", {}), "there is no faces.json"}}) {
+        const Outcome outcome = run_program(words);
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.err, HasSubstr(cause));
+    }
+    EXPECT_FALSE(fs::exists(weights()));
+}
+
+TEST_F(TrainCommand, ABuildWithoutLibtorchSaysSo) {
+    write_crops(input, 1, 32);
+    // The plugin looks for libtorch's part beside the folder that it is in.
+    fs::create_directories(folder / "lib/unshimmer");
+    fs::copy_file(plugin_file("train"), folder / "lib/unshimmer/train.so");
+    const Outcome outcome = run_program(command("prior", small_faces + Words{"--plugins", folder / "lib/unshimmer"}));
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr("this build cannot train"), HasSubstr("libtorch")));
+}
+
+}  // namespace
+}  // namespace unshimmer::test
