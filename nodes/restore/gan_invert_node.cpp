@@ -15,7 +15,11 @@ struct GanInvert {
         "Restores each crop with LTT-GAN, which generates detail, and says where it is unsure.";
 
     Param<std::string> model{"model", "lttgan", "a name from `unshimmer model list`, or a safetensors file"};
-    Param<int> forks{"forks", 3, {0, 3}, "how many levels split in two; with none there is no `spread`"};
+    Param<std::optional<int>> forks{
+        "forks",
+        std::nullopt,
+        {0, 5},
+        "how many levels split in two, by default all that the model has; with none there is no `spread`"};
     Param<int> batch{"batch", 4, {1, 16}, "how many faces a GPU restores in one pass"};
     Restoring restoring;
     EachFace faces{needs("crop"), adds("generated", "spread", "branches", "latent")};
@@ -23,7 +27,7 @@ struct GanInvert {
     std::optional<LttGan> gan;
 
     void setup(Call& call) {
-        gan.emplace(network::find_model(model), forks, network::backend_for(call, restoring.precision(), batch),
+        gan.emplace(network::find_model(model), *forks, network::backend_for(call, restoring.precision(), batch),
                     LttGan::Passes{restoring.gives_branches(), batch});
         network::note_model(call, model, gan->backend());
     }

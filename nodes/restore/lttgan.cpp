@@ -28,15 +28,16 @@ network::Network::Builder builder_of(const network::LttGanLayout& layout, int fo
 
 }  // namespace
 
-LttGan::LttGan(const std::filesystem::path& weights, int forks, network::Backend backend, Passes passes)
+LttGan::LttGan(const std::filesystem::path& weights, std::optional<int> forks, network::Backend backend, Passes passes)
     : LttGan(read_weights(weights), forks, backend, passes) {}
 
-LttGan::LttGan(const network::Weights& weights, int forks, network::Backend backend, Passes passes)
+LttGan::LttGan(const network::Weights& weights, std::optional<int> forks, network::Backend backend, Passes passes)
     : layout_(network::LttGanLayout::of(weights)),
-      summarises_(backend.on_gpu() && forks > 0 && !passes.branches),
-      network_(builder_of(layout_, forks, summarises_), weights, backend,
+      forks_(forks.value_or(layout_.max_forks)),
+      summarises_(backend.on_gpu() && forks_ > 0 && !passes.branches),
+      network_(builder_of(layout_, forks_, summarises_), weights, backend,
                {network::test_pattern({1, 3, layout_.size_px(), layout_.size_px()})},
-               summarises_ || forks == 0 ? passes.batch : 1) {}
+               summarises_ || forks_ == 0 ? passes.batch : 1) {}
 
 LttGan::Inversion LttGan::invert(const cv::Mat& degraded) const {
     const std::vector<network::Tensor> outputs = network_.run({network::to_tensor(degraded)});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "nodes/network/models/lttgan.hpp"
 #include "nodes/network/network.hpp"
@@ -22,7 +23,9 @@ public:
         int batch;      ///< faces
     };
 
-    LttGan(const std::filesystem::path& weights, int forks, network::Backend backend, Passes passes = {true, 1});
+    /// Unless `forks` is given, every level forks that can.
+    LttGan(const std::filesystem::path& weights, std::optional<int> forks, network::Backend backend,
+           Passes passes = {true, 1});
 
     network::Backend backend() const { return network_.backend(); }
     cv::Size size() const { return {layout_.size_px(), layout_.size_px()}; }
@@ -31,9 +34,10 @@ public:
     Inversion invert(const cv::Mat& degraded) const;
 
 private:
-    LttGan(const network::Weights& weights, int forks, network::Backend backend, Passes passes);
+    LttGan(const network::Weights& weights, std::optional<int> forks, network::Backend backend, Passes passes);
 
     network::LttGanLayout layout_;
+    int forks_;
     bool summarises_;
     network::Network network_;
 };

@@ -62,7 +62,7 @@ TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
         {{"restore", "a.mp4", "-o", "b.mp4", "--threads", "0"}, "--threads: 0 is outside 1 to 256"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--blend", "lots"}, "expected a number"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--set", "forks"}, "expected NAME=VALUE"},
-        {{"restore", "a.mp4", "-o", "b.mp4", "--set", "forks=7"}, "unshimmer: forks: 7 is outside 0 to 3"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--set", "forks=7"}, "unshimmer: forks: 7 is outside 0 to 5"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--device", "gpu"}, "expected cpu, cuda or cuda:N"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--device", "cuda:1x"}, "expected cpu, cuda or cuda:N"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--device", "cuda:999"}, "cannot use cuda:999"},
