@@ -31,7 +31,7 @@ const std::vector<Group> groups{
     {{"lttgan"},
      {{"prior", "FILE", "build on the frozen generator that `train prior` made"},
       {"forks", "N", "how many levels fork, from 0 to 5 (default 3)"},
-      {"preset", "NAME", "the losses: recipe, or paper (default recipe)"}}},
+      {"preset", "NAME", "the losses: recipe, lpips or paper (default recipe)"}}},
     {{"atddpm"}, {{"progressive", "", "go through the paper's three stages, within the one budget"}}},
     {{"detector"}, {{"portraits", "DIR", "labelled portraits, to paste on the pictures that have no faces"}}},
 };
@@ -51,9 +51,9 @@ void refuse_idle_options(const Arguments& arguments, const std::string& network)
 }
 
 std::string text_of(const Value& summary) {
-    std::string text =
-        fmt::format("{}: {} steps on {} examples, {:.1f} s", summary.get_or<std::string>("output", ""),
-                    summary.get_or("steps", 0L), summary.get_or("trained_on", 0L), summary.get_or("seconds", 0.0));
+    std::string text = fmt::format("{}: {} steps on {} examples, {:.1f} s", summary.get_or<std::string>("output", ""),
+                                   summary.get_or("steps", 0L), summary.get_or("trained_on", 0L),
+                                   summary.get_or("training_seconds", 0.0));
     if (summary["scores"].size() > 0) text += fmt::format("\non {} held out:", summary.get_or("held_out", 0L));
     for (const auto& [name, score] : summary["scores"].fields())
         text += fmt::format(" {} {:.4g}", name, score.as<double>());

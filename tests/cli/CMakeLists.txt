@@ -17,3 +17,4 @@ unshimmer_add_test(recognition SOURCES recognition_test.cpp
     LIBRARIES unshimmer::network unshimmer::test_portrait nlohmann_json::nlohmann_json opencv_imgcodecs NEEDS product)
 unshimmer_add_test(train_cli SOURCES train_test.cpp
     LIBRARIES unshimmer::checkpoint unshimmer::test_photographs nlohmann_json::nlohmann_json NEEDS product)
+add_dependencies(train_cli_test training)
