@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
-#include <ctime>
 #include <opencv2/core.hpp>
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
@@ -108,6 +108,14 @@ TEST_F(EngineOnAGpu, EmbedAgreesWithTheProcessor) {
     expect_agreement("embed", {}, [](const Face& face) { return std::vector{face["embedding"].image("descriptor")}; });
 }
 
+/// The processor time that this process has used, in its own code and in the kernel.
+cv::Vec2d processor_seconds() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    const auto seconds = [](timeval time) { return time.tv_sec + 1e-6 * time.tv_usec; };
+    return {seconds(usage.ru_utime), seconds(usage.ru_stime)};
+}
+
 struct Load {
     int streams, batch;
     const char* precision;
@@ -129,7 +137,7 @@ TEST_P(SpeedOnAGpu, GanInvertRestoresEveryFace) {
     const auto [streams, batch, precision] = GetParam();
 
     std::optional<graph::Span::Clock::time_point> first;
-    std::clock_t processor_at_first = 0;
+    cv::Vec2d used_before, used;  // the latter in ms for each face
     Seconds all{}, in_node{}, in_passes{};
     int passes = 0;
     graph::RunOptions options{.device = 0, .streams = streams};
@@ -139,7 +147,8 @@ TEST_P(SpeedOnAGpu, GanInvertRestoresEveryFace) {
             in_passes += span.end - span.start;
         }
         if (span.hook != "process" || !span.row.empty()) return;
-        if (!first) processor_at_first = std::clock();
+        if (!first) used_before = processor_seconds();
+        if (span.tick == faces - 1) used = (processor_seconds() - used_before) * (1e3 / faces);
         all = span.end - (first = first.value_or(span.start)).value();
         if (span.node == "tested") in_node += span.end - span.start;
     };
@@ -149,14 +158,13 @@ TEST_P(SpeedOnAGpu, GanInvertRestoresEveryFace) {
                                    {"frames.frames", faces},
                                    {"kept.wanted", false}};
     const graph::RunResult result = run("gan-invert", settings, options);
-    const double processor_s = static_cast<double>(std::clock() - processor_at_first) / CLOCKS_PER_SEC;
 
     EXPECT_EQ(result.clips[0].ticks, faces);
     fmt::print(
         "| {:4.0f} faces/s on {} streams, batch {}, {}. A pass: {:.1f} faces, {:.1f} ms, {:.1f} at once. "
-        "A face: {:.1f} ms in the node, {:.1f} ms of processor\n",
+        "A face: {:.1f} ms in the node, {:.1f} + {:.1f} ms of user and system time\n",
         faces / all.count(), streams, batch, result.notes.at(0).value.get<std::string>("backend"), 1.0 * faces / passes,
-        1e3 * in_passes.count() / passes, in_passes / all, 1e3 * in_node.count() / faces, 1e3 * processor_s / faces);
+        1e3 * in_passes.count() / passes, in_passes / all, 1e3 * in_node.count() / faces, used[0], used[1]);
     if (streams > 1) {
         EXPECT_GT(in_passes, all) << "the streams' passes should overlap";
     }
