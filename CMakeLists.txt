@@ -17,6 +17,10 @@ find_package(TBB CONFIG REQUIRED)
 get_filename_component(UNSHIMMER_ENVIRONMENT ${fmt_DIR}/../../.. ABSOLUTE)  # the prefix that holds the libraries
 if(NOT UNSHIMMER_ENGINE_ONLY)
     find_package(OpenCV 4.13 CONFIG REQUIRED)
+    if(TARGET opencv_cudaarithm)
+        # OpenCV finds CUDA's libraries by its own search path, but the linker looks only under its system root.
+        add_link_options(LINKER:--allow-shlib-undefined)
+    endif()
 endif()
 
 # Everything that the program needs at run time.

@@ -9,8 +9,7 @@ logs=${2:-$tree/gpu-logs}
 mkdir -p "$logs"
 steps=()
 
-# A bundle's own libraries come first, and its stand-ins for NPP last.
-libraries=$tree/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:${CUDA_PATH:-/usr/local/cuda}/lib64:$tree/lib/stand-ins
+libraries=$tree/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:${CUDA_PATH:-/usr/local/cuda}/lib64
 sanitizer=$(PATH=$PATH:${CUDA_PATH:-/usr/local/cuda}/bin command -v compute-sanitizer)
 
 # start NAME SECONDS COMMAND...

@@ -8,7 +8,7 @@ build=$(realpath "$1") archive=$(realpath -m "$2")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 bundle=$work/gpu-checks
-mkdir -p "$bundle/lib/stand-ins"
+mkdir -p "$bundle/lib"
 cp "$(dirname "$0")/checks.sh" "$bundle"
 
 cd "$build"
@@ -18,17 +18,9 @@ for model in ${MODELS:-detector lttgan-256}; do files+=(share/unshimmer/models/"
 cp -L --parents "${binaries[@]}" "${files[@]}" "$bundle"
 
 # Every library but the C library's and NVIDIA's.
-needed=$(ldd "${binaries[@]}" | awk '$2 == "=>" { print $3 }' | sort -u)
-grep -v -E '/lib(c|m|dl|rt|pthread|resolv|cud[a-z]*|cublas[a-zA-Z]*|cufft|npp[a-z]*)\.so' <<<"$needed" |
+ldd "${binaries[@]}" | awk '$2 == "=>" { print $3 }' | sort -u |
+    grep -v -E '/lib(c|m|dl|rt|pthread|resolv|cud[a-z]*|cublas[a-zA-Z]*|cufft|npp[a-z]*)\.so' |
     xargs -d '\n' cp -L -t "$bundle/lib"
-
-# OpenCV links NPP, which is larger than all the rest, and which nothing of ours calls.
-for npp in $(grep /libnpp <<<"$needed" || true); do
-    name=$(basename "$npp")
-    nm -D --defined-only --without-symbol-versions "$npp" |
-        awk '$2 == "T" && $3 ~ /^npp/ { print "void " $3 "(void) { __builtin_trap(); }" }' |
-        gcc -x c - -shared -s -o "$bundle/lib/stand-ins/$name" -Wl,-soname,"$name",--default-symver
-done
 
 # Without their search paths, the binaries cannot lean on this machine's folders.
 cd "$bundle"
