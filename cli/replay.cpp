@@ -37,7 +37,9 @@ public:
         const Json replayed = Json::parse(graph::json_text(record_run(graph, result, options_.seed, {}), -1));
         note_changes(recorded, replayed);
         difference_.compare(hashes_of(recorded.at("models")), hashes_of(replayed["models"]), "the SHA-256 of models");
-        difference_.compare(recorded.at("results"), replayed["results"], "results");
+        Json results = recorded.at("results");
+        if (results.is_object()) results.erase("training_seconds");  // no two runs take the same time
+        difference_.compare(results, replayed["results"], "results");
         compare_outputs(recorded.at("outputs"));
 
         const Json& clips = recorded.at("clips");

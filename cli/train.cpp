@@ -51,9 +51,9 @@ void refuse_idle_options(const Arguments& arguments, const std::string& network)
 }
 
 std::string text_of(const Value& summary) {
-    std::string text = fmt::format("{}: {} steps on {} examples, {:.1f} s", summary.get_or<std::string>("output", ""),
-                                   summary.get_or("steps", 0L), summary.get_or("trained_on", 0L),
-                                   summary.get_or("training_seconds", 0.0));
+    std::string text =
+        fmt::format("{}: trained to step {} on {} examples, {:.1f} s", summary.get_or<std::string>("output", ""),
+                    summary.get_or("steps", 0L), summary.get_or("trained_on", 0L), summary.get_or("seconds", 0.0));
     if (summary["scores"].size() > 0) text += fmt::format("\non {} held out:", summary.get_or("held_out", 0L));
     for (const auto& [name, score] : summary["scores"].fields())
         text += fmt::format(" {} {:.4g}", name, score.as<double>());
@@ -70,7 +70,7 @@ int train(const Arguments& arguments) {
     if (const auto threads = arguments.text("threads")) more["threads"] = *threads;
     Session session(arguments);
     const graph::RunResult result = session.run(session.load("train-" + network, more));
-    const Value summary = result.summary();
+    const Value summary = result.summary().with("output", arguments.text("output"));
     if (summary.get_or("failed", 0) == 0 || arguments.has("json")) session.print(summary, text_of(summary));
     return session.status();
 }

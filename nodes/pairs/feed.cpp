@@ -13,6 +13,10 @@ std::uint64_t portable(std::uint64_t seed) { return seed >> 11U; }
 
 }  // namespace
 
+bool is_sheet(const std::filesystem::path& picture) {
+    return picture.extension() == ".png" && exists(train::checkpoint_path(picture));
+}
+
 Feed::Feed(int usual_batch)
     : steps_("steps", std::nullopt, {1, 1e9}, "the budget, earlier sittings included", "steps"),
       minutes_("minutes", std::nullopt, {1e-3, 1e6}, "the budget in place of `steps`; 30 if neither is set", "minutes"),
@@ -31,6 +35,14 @@ void Feed::setup() {
 
 std::vector<Value> Feed::clips(const std::string& folder) {
     return {Value::record({{"name", "training"}, {"kind", "training"}, {"path", folder}})};
+}
+
+void Feed::protect(const std::filesystem::path& picture) const {
+    std::error_code missing;
+    if (*output_ && equivalent(picture, std::filesystem::path(**output_).replace_extension(".png"), missing)) {
+        throw std::runtime_error(picture.string() +
+                                 ": is an input, and the sheet of samples would replace it; name another output");
+    }
 }
 
 double Feed::used() const {

@@ -27,6 +27,9 @@ std::vector<const Example*> examples_for(const std::vector<Sample>& samples, con
     return chosen;
 }
 
+/// Whether a picture is the sheet of samples that some training left, which is not to be learned from.
+bool is_sheet(const std::filesystem::path& picture);
+
 /// What every source of a training has: the budget, the place to go on from, and the output `step`. A training is one
 /// clip with a batch on each tick: first the held-out examples, and then the steps.
 class Feed {
@@ -38,6 +41,9 @@ public:
 
     /// The one clip, whose name is the same wherever the folder lies, as the seeds come from it.
     static std::vector<Value> clips(const std::string& folder);
+
+    /// Throws if the training's sheet of samples would replace this picture.
+    void protect(const std::filesystem::path& picture) const;
 
     std::size_t most_held_out() const { return *held_out_; }
     std::size_t memory_bytes() const { return static_cast<std::size_t>(*memory_) << 20U; }

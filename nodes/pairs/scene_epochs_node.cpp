@@ -46,6 +46,9 @@ struct SceneEpochs {
     std::vector<Value> clips(Call&) {
         listed = read_labels(*path);
         if (*portraits_path) portraits = read_labels(**portraits_path);
+        for (const auto* some : {&listed, &portraits}) {
+            for (const Photograph& photograph : *some) feed.protect(photograph.file);
+        }
         return Feed::clips(path);
     }
 

@@ -94,8 +94,7 @@ void Sink::close(Clip&, Call& call) {
 }
 
 Value Sink::finish(Call&) {
-    return Value::record({{"output", *output_},
-                          {"steps", sitting_->progress().step},
+    return Value::record({{"steps", sitting_->progress().step},
                           {"training_seconds", sitting_->progress().seconds},
                           {"hardware", sitting_->trainer().hardware()},
                           {"losses", record_of(sitting_->losses())},

@@ -126,7 +126,8 @@ TEST_F(Training, EachAblationRunsAndEndsInOtherWeights) {
         SCOPED_TRACE(arm);
         const bool is_denoiser = arm == "direct" || arm == "progressive";
         Words more = small_faces + Words{"--graph", entry.path(), "--steps", "3", "--set", "vgg=" + vgg};
-        if (!is_denoiser && arm != "frozen-prior") more = more + Words{"--set", "adversarial=0"};  // the critic needs the real VGG
+        if (!is_denoiser && arm != "frozen-prior")
+            more = more + Words{"--set", "adversarial=0"};  // the critic needs the real VGG
         if (arm == "frozen-prior") more = more + Words{"--prior", weights("prior")};
         EXPECT_EQ(result_of(command(is_denoiser ? "atddpm" : "lttgan", more, arm))["steps"], 3);
         EXPECT_TRUE(results.insert(read_file(weights(arm))).second);
@@ -147,6 +148,24 @@ TEST_F(Training, ADamagedPictureIsNamedAndAFinishedRunIsNotReplaced) {
     EXPECT_EQ(second.status, 2);
     EXPECT_THAT(second.err, AllOf(HasSubstr("resume"), HasSubstr("overwrite")));
     EXPECT_TRUE(read_file(weights()) == made);
+}
+
+TEST_F(Training, ASheetInTheFolderIsNotLearnedFromAndNeverReplacesAPicture) {
+    write_crops(input, 3, 32);
+    const Words more = small_faces + Words{"--steps", "1", "--overwrite"};
+    for (int sitting = 0; sitting < 2; ++sitting)
+        EXPECT_EQ(result_of(command("prior", more, "faces/out"))["trained_on"], 3);
+    const Outcome outcome = run_program(command("prior", more, "faces/0"));
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("0.png: is an input"));
+}
+
+TEST_F(Training, AReportReplays) {
+    write_crops(input, 3, 32);
+    result_of(command("prior", small_faces + Words{"--steps", "8", "--report", folder / "run.json"}));
+    const Outcome outcome = run_program({"replay", folder / "run.json"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr("identical"));
 }
 
 TEST_F(Training, AFolderWithNoFaceWritesNothing) {
