@@ -22,8 +22,13 @@ endif()
 add_library(libtorch INTERFACE IMPORTED)
 target_link_libraries(libtorch INTERFACE ${root}/lib/libtorch_cpu.so ${root}/lib/libc10.so)
 if(UNSHIMMER_LIBTORCH)
-    # As an option, so that it is searched before the environment's headers, which hold another release's.
-    target_compile_options(libtorch INTERFACE -I${root}/include)
+    # Its headers must come before the environment's namesakes, and its copies of fmt and protobuf must not.
+    set(headers ${PROJECT_BINARY_DIR}/libtorch)
+    file(MAKE_DIRECTORY ${headers})
+    foreach(part ATen c10 caffe2 torch)
+        file(CREATE_LINK ${root}/include/${part} ${headers}/${part} SYMBOLIC)
+    endforeach()
+    target_compile_options(libtorch INTERFACE -I${headers})
 endif()
 if(EXISTS ${root}/lib/libtorch_cuda.so)
     # Nothing calls it by name: it registers its kernels as it loads.

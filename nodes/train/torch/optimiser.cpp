@@ -50,7 +50,8 @@ void Optimiser::clip(const at::Tensor& gradient) const {
 }
 
 std::int64_t Optimiser::muon_step(const at::Tensor& gradient, double rate) const {
-    constexpr double momentum_kept = 0.95, decay = 0.05;
+    constexpr double decay = 0.05;
+    const double momentum_kept = settings_.beta1 > 0 ? 0.95 : 0;
     std::int64_t start = 0;
     for (const Parameters::Stack& stack : parameters_.stacks()) {
         const std::int64_t length = stack.count * stack.rows * stack.columns;
