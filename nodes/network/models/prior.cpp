@@ -86,7 +86,8 @@ Graph mixing_prior_graph(const PriorLayout& layout, int batch) {
 
 Graph discriminator_graph(const PriorLayout& layout, int batch) {
     const Term picture = input("picture", {batch, 3, layout.size_px(), layout.size_px()});
-    Term x = rectified(picture, "discriminator.stem", layout.widths.back(), {4, 2, 1});
+    // A strided stem would send the generator a gradient with a period of two pixels, which it draws as a grid.
+    Term x = average_pool(rectified(picture, "discriminator.stem", layout.widths.back()), 2, 2);
     for (int level = layout.levels() - 1; level >= 0; --level) {
         x = halving_block(x, item("discriminator.block", level), layout.widths[level]);
     }
