@@ -78,12 +78,16 @@ Paths outputs_of_run(const graph::Graph& graph, const graph::RunResult& result) 
 
 Json models_of(const graph::RunResult& result) {
     std::map<std::pair<std::string, std::string>, Json> models;  // each replica of a node notes its model again
-    for (const graph::Note& note : result.notes) {
-        if (note.name != "model" || note.value["path"].kind() != Kind::text) continue;
-        const auto path = note.value.get<std::string>("path");
-        Json& model = models[{note.node, path}] = graph::to_json(note.value.with("node", note.node));
-        model["sha256"] = hash_of(path);
-    }
+    const auto gather = [&](const graph::Records& records) {
+        for (const graph::Note& note : records.notes) {
+            if (note.name != "model" || note.value["path"].kind() != Kind::text) continue;
+            const auto path = note.value.get<std::string>("path");
+            Json& model = models[{note.node, path}] = graph::to_json(note.value.with("node", note.node));
+            model["sha256"] = hash_of(path);
+        }
+    };
+    gather(result);
+    std::ranges::for_each(result.clips, gather);  // a model may be loaded when a clip first needs it
     Json list = Json::array();
     for (const auto& [key, model] : models) list.push_back(model);
     return list;

@@ -79,8 +79,9 @@ struct Detail {
     float sharpness;  ///< from 0, for a soft crop, to 1
 };
 
-/// `input` is the crop at the network's size, and `focus` is from 0, for a blurred crop, to 1.
-Detail detail_of(const cv::Mat& crop, const cv::Mat& input, float focus) {
+/// `input` is the crop at the network's size, and `share` is that of `share_present`.
+Detail detail_of(const cv::Mat& crop, const cv::Mat& input, float share) {
+    const float focus = ramp(share, blurred_share, focused_share);
     const cv::Size half = half_of(input);
     const cv::Mat detail = crop - resample(input, crop.size());
     const cv::Mat energy = energy_of(luma(detail), half);
@@ -99,6 +100,14 @@ Detail detail_of(const cv::Mat& crop, const cv::Mat& input, float focus) {
     return {detail.mul(gain), ramp(ratio, soft_ratio, sharp_ratio)};
 }
 
+/// The crop's sharpness as it would be judged beside a smaller network.
+float sharpness_at(int side_px, const cv::Mat& crop, const cv::Mat& output) {
+    if (side_px >= std::min(crop.cols, output.cols)) return 0;
+    const cv::Size size(side_px, side_px);
+    const cv::Mat input = resample(crop, size);
+    return detail_of(crop, input, share_present(input, resample(output, size))).sharpness;
+}
+
 }  // namespace
 
 NetworkView::NetworkView(const cv::Mat& crop, cv::Size network_size) : crop_(crop) {
@@ -109,17 +118,21 @@ NetworkView::NetworkView(const cv::Mat& crop, cv::Size network_size) : crop_(cro
 
 cv::Mat NetworkView::plain(const cv::Mat& output) const { return clamped(resample(output / gain_, crop_.size())); }
 
-cv::Mat NetworkView::merged(const cv::Mat& output) const {
+cv::Mat NetworkView::merged(const cv::Mat& output, std::optional<int> sharp_px) const {
     const cv::Mat input = resample(crop_, output.size()) * gain_;
     const float share = share_present(input, output);
     const cv::Mat unsoftened = output + finest_octave(output) * (std::clamp(share, 1.0F, most_octave_gain) - 1);
     const cv::Mat anchored = with_palette_of(input, with_tone_of(input, unsoftened));
-    const cv::Mat restored = resample(anchored / gain_, crop_.size());
-    if (crop_.cols <= output.cols) return clamped(restored);
+    cv::Mat restored = resample(anchored / gain_, crop_.size());
 
-    const auto [detail, sharpness] = detail_of(crop_ * gain_, input, ramp(share, blurred_share, focused_share));
+    float sharpness = sharp_px ? sharpness_at(*sharp_px, crop_ * gain_, output) : 0;
+    if (crop_.cols > output.cols) {
+        const Detail detail = detail_of(crop_ * gain_, input, share);
+        restored += detail.real / gain_;
+        sharpness = std::max(sharpness, detail.sharpness);
+    }
     if (sharpness == 1) return crop_;
-    return clamped((restored + detail / gain_) * (1 - sharpness) + crop_ * sharpness);
+    return clamped(sharpness == 0 ? restored : restored * (1 - sharpness) + crop_ * sharpness);
 }
 
 }  // namespace unshimmer::imaging

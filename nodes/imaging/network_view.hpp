@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <optional>
 
 namespace unshimmer::imaging {
 
@@ -21,9 +22,10 @@ public:
 
     /// The restored crop. Its coarse colour is the input's; grey or sepia input gains no colour; edges that the network
     /// softened are made as strong again; and detail too fine for the network stays, unless it is noise. A crop that is
-    /// sharper than the network can be comes back itself, and not as a copy.
+    /// sharper than the network can be comes back itself, and not as a copy. So does one that is sharp at a side of
+    /// `sharp_px`, however large the network is.
     /// `output` must be finite, and may have any size.
-    cv::Mat merged(const cv::Mat& output) const;
+    cv::Mat merged(const cv::Mat& output, std::optional<int> sharp_px = std::nullopt) const;
 
 private:
     cv::Mat crop_;

@@ -1,4 +1,5 @@
 #include "nodes/network/note.hpp"
+#include "nodes/restore/choice.hpp"
 #include "nodes/restore/denoiser.hpp"
 #include "nodes/restore/restoring.hpp"
 
@@ -11,9 +12,11 @@ struct DiffusionRestore {
     static constexpr auto name = "diffusion-restore";
     static constexpr auto help = "Restores each crop with AT-DDPM's sampler, which generates detail.";
 
-    Param<std::string> model{"model", "atddpm",
-                             "a name from `unshimmer model list`, a safetensors file, or an ONNX file with the "
-                             "signature of AT-DDPM's authors"};
+    Param<std::optional<std::string>> model{
+        "model", std::nullopt,
+        "a name from `unshimmer model list`, a safetensors file, or an ONNX file with the "
+        "signature of AT-DDPM's authors; if it is not set, atddpm restores video on a processor and atddpm-256 all "
+        "else"};
     Param<std::string> sampler{"sampler", "ancestral", one_of("ancestral", "deterministic"),
                                "ancestral is the paper's, and adds noise at each step; deterministic is DDIM"};
     Param<int> steps{"steps", 4, {2, training_timesteps}, "how many evenly spaced timesteps the process has"};
@@ -23,21 +26,25 @@ struct DiffusionRestore {
                                          "how many of them are run, starting from the noised input: three quarters "
                                          "if this is not set, and `steps` to start from pure noise"};
     Param<int> samples{"samples", 4, {1, 64}, "how many samples are averaged; with one there is no `spread`"};
-    Restoring restoring;
+    Restoring restoring{Restoring::unblurred_px};
     EachFace faces{needs("crop"), adds("generated", "spread", "branches")};
 
     std::vector<Step> kept_steps;
-    Denoiser denoiser;
+    Choice<Denoiser> choice;
 
     void setup(Call& call) {
         kept_steps = schedule(steps, start_step->value_or(steps * 3 / 4));
         const network::Backend backend = network::backend_for(call, restoring.precision());
-        denoiser = load_denoiser(network::find_model(model), backend, samples);
-        network::note_model(call, model, backend, denoiser.backend);
+        choice.setup(*model, "atddpm", call, [this, backend](const std::string& chosen, Call& loading) {
+            Denoiser denoiser = load_denoiser(network::find_model(chosen), backend, samples);
+            network::note_model(loading, chosen, backend, denoiser.backend);
+            return denoiser;
+        });
     }
 
     Face process(const Face& face, Call& call) const {
         const auto tracing = network::trace_passes(call);
+        const Denoiser& denoiser = choice.suited_to(face, call);
         const Denoise unless_stopped = [&](const auto&... arguments) {
             if (call.cancelled()) throw std::runtime_error("the run was stopped");
             return denoiser.denoise(arguments...);

@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <optional>
 
 #include "nodes/network/note.hpp"
+#include "nodes/restore/choice.hpp"
 #include "nodes/restore/lttgan.hpp"
 #include "nodes/restore/restoring.hpp"
 
@@ -14,29 +17,42 @@ struct GanInvert {
     static constexpr auto help =
         "Restores each crop with LTT-GAN, which generates detail, and says where it is unsure.";
 
-    Param<std::string> model{"model", "lttgan", "a name from `unshimmer model list`, or a safetensors file"};
+    static constexpr int shipped_forks = 3;
+
+    Param<std::optional<std::string>> model{
+        "model", std::nullopt,
+        "a name from `unshimmer model list`, or a safetensors file; if it is not set, lttgan restores video on a "
+        "processor and lttgan-256 all else"};
     Param<std::optional<int>> forks{
         "forks",
         std::nullopt,
         {0, 5},
-        "how many levels split in two, by default all that the model has; with none there is no `spread`"};
+        "how many levels split in two: all that the model has if this is not set; with none there is no `spread`"};
     Param<int> batch{"batch", 4, {1, 16}, "how many faces a GPU restores in one pass"};
-    Restoring restoring;
+    Restoring restoring{Restoring::unblurred_px};
     EachFace faces{needs("crop"), adds("generated", "spread", "branches", "latent")};
 
-    std::optional<LttGan> gan;
+    Choice<LttGan> choice;
 
     void setup(Call& call) {
-        gan.emplace(network::find_model(model), *forks, network::backend_for(call, restoring.precision(), batch),
-                    LttGan::Passes{restoring.gives_branches(), batch});
-        network::note_model(call, model, gan->backend());
+        if (!*model && *forks > shipped_forks) {
+            throw std::invalid_argument(
+                fmt::format("forks: {} is outside the shipped models' 0 to {}", **forks, shipped_forks));
+        }
+        const network::Backend backend = network::backend_for(call, restoring.precision(), batch);
+        choice.setup(*model, "lttgan", call, [this, backend](const std::string& chosen, Call& loading) {
+            LttGan gan(network::find_model(chosen), *forks, backend, {restoring.gives_branches(), batch});
+            network::note_model(loading, chosen, gan.backend());
+            return gan;
+        });
     }
 
     Face process(const Face& face, Call& call) const {
         const auto tracing = network::trace_passes(call);
+        const LttGan& gan = choice.suited_to(face, call);
         LttGan::Inversion inversion;
-        const Face restored = restoring.apply(face, gan->size(), [&](const cv::Mat& degraded) {
-            inversion = gan->invert(degraded);
+        const Face restored = restoring.apply(face, gan.size(), [&](const cv::Mat& degraded) {
+            inversion = gan.invert(degraded);
             return inversion.estimate;
         });
         return restored.with("latent", inversion.latent);

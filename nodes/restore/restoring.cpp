@@ -15,7 +15,9 @@ Face Restoring::apply(const Face& face, cv::Size network_size, const Restorer& r
     auto [mean, spread, ensemble] = restorer(view.input());
     if (!cv::checkRange(mean)) throw std::runtime_error("the network's output is not finite; try --precision fp32");
 
-    const auto at_crop = [&](const cv::Mat& output) { return plain_ ? view.plain(output) : view.merged(output); };
+    const auto at_crop = [&](const cv::Mat& output) {
+        return plain_ ? view.plain(output) : view.merged(output, sharp_px_);
+    };
     const cv::Mat restored = at_crop(mean);
     if (restored.data == crop.data) return face;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
@@ -15,6 +16,11 @@ public:
     /// Takes a CV_32FC3 picture of the network's size.
     using Restorer = std::function<Estimate(const cv::Mat& degraded)>;
 
+    /// A face with real detail beyond this side was not filmed through turbulence, so our own networks leave it alone.
+    static constexpr int unblurred_px = 128;
+
+    explicit Restoring(std::optional<int> sharp_px = std::nullopt) : sharp_px_(sharp_px) {}
+
     const std::string& precision() const { return precision_; }
     bool gives_branches() const { return branches_; }
 
@@ -24,6 +30,7 @@ public:
     Face apply(const Face& face, cv::Size network_size, const Restorer& restorer) const;
 
 private:
+    std::optional<int> sharp_px_;
     Param<std::string> precision_{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
                                   network::precision_help};
     Param<bool> plain_{"plain", false, "give the network's bare output, with no detail kept and no colour anchored"};

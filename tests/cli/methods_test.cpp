@@ -48,7 +48,7 @@ TEST_F(Methods, DiffusionDependsOnTheSeedAndNotOnTheThreads) {
 
 TEST_F(Methods, AnExportedGanRestoresUnderEnhanceAsItDoesItself) {
     const std::string onnx = folder / "gan.onnx";
-    ASSERT_EQ(run_program({"model", "export", "lttgan", "-o", onnx, "--forks", "3"}).status, 0);
+    ASSERT_EQ(run_program({"model", "export", "lttgan-256", "-o", onnx, "--forks", "3"}).status, 0);
     const cv::Mat own = restored({"--precision", "fp32"});
     EXPECT_LT(rms(own, clean), 0.9 * rms(degraded, clean));
     EXPECT_LT(rms(own, restored({"--method", "enhance", "--model", onnx, "--precision", "fp32"})), 1e-4);

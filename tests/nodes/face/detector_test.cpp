@@ -33,8 +33,9 @@ cv::Matx23d moved(double scale, double degrees, cv::Point2d place) {
 /// Expects the portrait's face and no other sure one, with landmarks within this share of its eye distance.
 void expect_only_face(const std::vector<Detection>& faces, const cv::Matx23d& transform, double tolerance = 0.12) {
     ASSERT_FALSE(faces.empty());
-    EXPECT_GT(faces[0].score, 0.8);
-    EXPECT_TRUE(faces.size() == 1 || faces[1].score < 0.7);
+    constexpr double start_score = 0.8;  // of a track
+    EXPECT_GT(faces[0].score, start_score);
+    EXPECT_TRUE(faces.size() == 1 || faces[1].score < start_score);
     const Landmarks found = transformed(inverse(transform), faces[0].landmarks), truth = test::portrait_landmarks();
     for (std::size_t i = 0; i < truth.size(); ++i)
         EXPECT_LT(cv::norm(found[i] - truth[i]), tolerance * eye_distance(truth)) << i;

@@ -27,41 +27,51 @@ protected:
         }
     }
 
-    static std::vector<Tensor> run_lttgan(int forks) {
-        const Weights weights = read_safetensors(find_model("lttgan"));
-        return Network(lttgan_graph(LttGanLayout::of(weights), forks), weights, GetParam()).run({picture()});
+    static std::vector<Tensor> run_lttgan(const char* model, int forks) {
+        const Weights weights = read_safetensors(find_model(model));
+        const LttGanLayout layout = LttGanLayout::of(weights);
+        return Network(lttgan_graph(layout, forks), weights, GetParam()).run({picture(layout.size_px())});
     }
 
-    static Tensor picture() { return test_pattern({1, 3, 128, 128}); }
+    static Tensor run_denoiser(const char* model) {
+        const Weights weights = read_safetensors(find_model(model));
+        const DenoiserLayout layout = DenoiserLayout::of(weights);
+        const Tensor degraded = picture(layout.size_px), noisy = test_pattern(degraded.shape(), 0, -1);
+        return Network(denoiser_graph(layout), weights, GetParam()).run({noisy, degraded, Tensor({1, 1}, 0.7F)})[0];
+    }
+
+    static Tensor picture(int side = 128) { return test_pattern({1, 3, side, side}); }
 };
 INSTANTIATE_TEST_SUITE_P(, ShippedModels, test::all_backends(), test::backend_name);
 
 TEST_P(ShippedModels, DetectorAgreesWithPyTorch) {
     const auto maps = detector_network(read_safetensors(find_model("detector")), GetParam()).run({picture()});
     ASSERT_EQ(maps.size(), 3);
-    expect(maps[0], {8.30, {-4.5694, 0.3009, 1.1650, 0.6905, -0.1018, 1.0240, 1.5932, 0.7574}});
-    expect(maps[1], {7.44, {-5.4508, 0.5766, 1.1426, -0.3107, -0.2604, 0.6401, 1.0900, 0.6685}});
-    expect(maps[2], {6.16, {-4.5535, 0.9461, 0.3204, 0.9508, 0.9100, 1.0609, 1.3251, 0.5171}});
+    expect(maps[0], {9.01, {-4.3227, 0.5050, 1.2099, 0.2330, 0.0709, 0.7897, 1.5598, 0.8140}});
+    expect(maps[1], {6.77, {-4.3260, 0.6462, 1.1105, 0.0480, 0.1564, 0.6535, 1.2603, 1.0102}});
+    expect(maps[2], {6.06, {-4.5234, 1.0274, 0.3017, 0.7245, 0.9217, 1.1486, 1.2317, 0.5188}});
 }
 
 TEST_P(ShippedModels, LttGanAgreesWithPyTorchWithoutForks) {
-    const std::vector<Tensor> outputs = run_lttgan(0);
-    expect(outputs[0], {1.84, {0.1132, 0.1390, -0.1227, -0.4079, 0.1152, 0.5017, 0.0259, -0.7232}});
-    expect(outputs[1], {3.35, {0.3660, 0.2652, 0.5572, 0.2599, 0.6874, 0.0839, -1.1521, -0.4762}});
+    const std::vector<Tensor> outputs = run_lttgan("lttgan", 0);
+    expect(outputs[0], {1.95, {0.0951, 0.0507, -0.1709, -0.4949, 0.0427, 0.7452, -0.2966, -0.7084}});
+    expect(outputs[1], {2.85, {0.7115, -0.1129, 0.3411, 0.6605, 1.1841, 0.0578, -0.9548, -0.6390}});
 }
 
 TEST_P(ShippedModels, LttGanAgreesWithPyTorchOnEachBranch) {
-    const Tensor branches = run_lttgan(3)[0];
+    const Tensor branches = run_lttgan("lttgan", 3)[0];
     EXPECT_EQ(branches.shape(), (Shape{8, 3, 128, 128}));
-    expect(branches, {2.22, {-0.2781, 0.4627, 0.4566, 0.5288, -0.0765, -0.1429, -0.4797, -0.3215}});
+    expect(branches, {2.71, {-0.2436, 0.4234, 0.3323, 0.6620, -0.0276, -0.1459, -0.8463, -0.3794}});
 }
 
 TEST_P(ShippedModels, DenoiserAgreesWithPyTorch) {
-    const Weights weights = read_safetensors(find_model("atddpm"));
-    const Network network(denoiser_graph(DenoiserLayout::of(weights)), weights, GetParam());
-    const Tensor noisy = test_pattern({1, 3, 128, 128}, 0, -1);
-    expect(network.run({noisy, picture(), Tensor({1, 1}, 0.7F)})[0],
-           {1.39, {0.0545, -0.4603, 0.5646, 0.1683, -0.4262, -0.0712, 0.2552, -0.4901}});
+    expect(run_denoiser("atddpm"), {1.24, {0.0286, -0.3993, 0.5116, 0.0838, -0.4262, -0.0623, 0.3057, -0.4312}});
+}
+
+TEST_P(ShippedModels, TheLargerNetworksAgreeWithPyTorch) {
+    expect(run_lttgan("lttgan-256", 3)[0],
+           {3.14, {0.2272, -0.3167, -0.8462, -0.7980, -0.0915, 0.4246, 0.5115, 0.5236}});
+    expect(run_denoiser("atddpm-256"), {1.09, {0.0113, -0.0460, -0.0705, -0.2812, -0.2612, -0.2107, -0.1311, -0.0943}});
 }
 
 Weights random_weights(const Graph& graph) {

@@ -74,6 +74,22 @@ TEST_F(RestoringNodes, OneRestorationHasNoSpreadAndDropsAnEarlierOne) {
     EXPECT_EQ(single.note("model").get<std::string>("path"), network::find_model("lttgan"));
 }
 
+TEST_F(RestoringNodes, PicturesAndStillsGetTheLargerNetworkUnlessOneIsNamed) {
+    const auto model_for = [](Harness&& node, const Face& given, const char* kind) {
+        node.run_clip({Value::record({{"faces", Value::list({given})}})},
+                      Value::record({{"name", "a"}, {"kind", kind}}));
+        return std::filesystem::path(node.note("model").get<std::string>("path")).stem().string();
+    };
+    const Face still = face.with("best_frame", 3);
+    const std::initializer_list<Field> quick{{"steps", 2}, {"samples", 1}};
+    EXPECT_EQ(model_for({plugin, "gan-invert"}, face, "video"), "lttgan");
+    EXPECT_EQ(model_for({plugin, "gan-invert"}, face, "picture"), "lttgan-256");
+    EXPECT_EQ(model_for({plugin, "gan-invert"}, still, "video"), "lttgan-256");
+    EXPECT_EQ(model_for({plugin, "gan-invert", {{"model", "lttgan"}}}, still, "picture"), "lttgan");
+    EXPECT_EQ(model_for({plugin, "diffusion-restore", quick}, face, "video"), "atddpm");
+    EXPECT_EQ(model_for({plugin, "diffusion-restore", quick}, still, "video"), "atddpm-256");
+}
+
 TEST_F(RestoringNodes, SpreadRisesWithBlur) {
     Harness gan(plugin, "gan-invert");
     double before = 0;
@@ -86,11 +102,15 @@ TEST_F(RestoringNodes, SpreadRisesWithBlur) {
 }
 
 TEST_F(RestoringNodes, LeaveASharpFaceUntouchedAndUnlabelled) {
-    Harness gan(plugin, "gan-invert");
-    const cv::Mat sharp = imaging::to_float(test::portrait());
-    const Face result = restored_by(gan, face.with("crop", sharp));
-    EXPECT_EQ(rms(result.image("crop"), sharp), 0);
-    EXPECT_FALSE(result.get<bool>("generated"));
+    const cv::Mat whole = imaging::to_float(test::portrait());
+    for (const char* model : {"lttgan", "lttgan-256"}) {
+        Harness gan(plugin, "gan-invert", {{"model", model}});
+        for (const cv::Mat& sharp : {whole, imaging::resample(whole, {256, 256})}) {
+            const Face result = restored_by(gan, face.with("crop", sharp));
+            EXPECT_EQ(rms(result.image("crop"), sharp), 0) << model << sharp.size();
+            EXPECT_FALSE(result.get<bool>("generated"));
+        }
+    }
 }
 
 TEST_F(RestoringNodes, DiffusionsNoiseFollowsTheSeedAndTheTrackAndNotTheFrame) {
@@ -129,6 +149,7 @@ TEST_F(RestoringNodes, RefuseWhatCannotWorkBeforeAnyFace) {
     const auto refusal = [&](const char* node, std::initializer_list<Field> params) {
         return test::error_of([&] { Harness(plugin, node, params); });
     };
+    EXPECT_THAT(refusal("gan-invert", {{"forks", 4}}), HasSubstr("0 to 3"));
     EXPECT_THAT(refusal("gan-invert", {{"model", "ltgan"}}), AllOf(HasSubstr("ltgan"), HasSubstr("model list")));
     EXPECT_THAT(refusal("gan-invert", {{"model", "atddpm"}}),
                 AllOf(HasSubstr("atddpm.safetensors"), HasSubstr("LTT-GAN")));
