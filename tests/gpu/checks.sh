@@ -76,7 +76,7 @@ finish_steps
 start_sanitized sanitized-streams 40 gpu_streams '*AFewRandom*:*SampleKernel*'
 start_tests operations 40 network 'Operations.*/cuda_*:Inference.*/cuda_*'
 start_tests networks 40 gpu 'EachNetwork.*OnAGpu*:OnAGpu.*-*OutOfMemory*'
-start_tests nodes 40 gpu 'EngineOnAGpu.*'
+for node in Detect GanInvert Diffusion Embed; do start_tests "node-${node,,}" 40 gpu "EngineOnAGpu.$node*"; done
 start_tests degrade 40 gpu_degrade 'OnAGpu/*'
 start_sanitized sanitized-network 40 gpu 'EachNetwork.AgreesOnAGpu/lttgan'
 start_sanitized sanitized-degrade 40 gpu_degrade 'OnAGpu/*NodeGives*'

@@ -1,10 +1,11 @@
-// The nodes that run networks, through the engine on a GPU. They are fed by `pattern`, so nothing here needs libav.
+// The nodes that run networks, through the engine on a GPU. `pattern` is their source, so nothing here needs libav.
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
 #include <opencv2/core.hpp>
+#include <opencv2/imgcodecs.hpp>
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
@@ -16,6 +17,26 @@
 
 namespace unshimmer {
 namespace {
+
+/// A file of the build tree or the bundle.
+std::filesystem::path tree_file(const std::string& path) {
+    return (network::shipped_models_folder() / "../../.." / path).lexically_normal();
+}
+
+/// Puts the demo's portrait in each frame, one pixel further along each time.
+struct Portrait {
+    static constexpr auto name = "portrait";
+    Input in{"frame", "frame"};
+    Output out{"frame", "frame"};
+    cv::Mat picture;
+
+    void setup(Call& /*call*/) { picture = cv::imread(tree_file("test-bin/portrait.png"), cv::IMREAD_COLOR_RGB); }
+
+    void process(Call& call) const {
+        const cv::Rect area(100 + static_cast<int>(call.tick()), 0, 256, 256);
+        call.set(out, call.get(in).with("image", picture(area).clone()));
+    }
+};
 
 /// Notes each face, for the test to read in the run's result.
 struct Keep {
@@ -32,10 +53,13 @@ struct Keep {
     }
 };
 
-constexpr auto graph_text = R"({"version": 1, "nodes": {
-    "frames": {"type": "pattern", "params": {"width": 256, "height": 256, "frames": 6}},
-    "whole":  {"type": "detect", "inputs": {"frame": "frames"}, "params": {"aligned": true}},
-    "crops":  {"type": "align", "inputs": {"frame": "frames", "faces": "whole"}},
+/// With `aligned`, each whole frame stands as one face.
+constexpr auto graph_text = R"({"version": 1, "params": {"aligned": false}, "nodes": {
+    "ramps":  {"type": "pattern", "params": {"width": 256, "height": 256, "frames": 5}},
+    "frames": {"type": "portrait", "inputs": {"frame": "ramps"}},
+    "found":  {"type": "detect", "inputs": {"frame": "frames"},
+               "params": {"aligned": "$aligned", "min_score": 0.6, "precision": "portable"}},
+    "crops":  {"type": "align", "inputs": {"frame": "frames", "faces": "found"}},
     "tested": {"type": "TYPE", "inputs": {"faces": "crops"}},
     "kept":   {"type": "keep", "inputs": {"faces": "tested"}}}})";
 
@@ -43,9 +67,8 @@ class EngineOnAGpu : public testing::Test {
 protected:
     void SetUp() override {
         if (test::why_no_gpu()) GTEST_SKIP() << test::why_no_gpu();
-        const std::filesystem::path plugins = network::shipped_models_folder() / "../../../lib/unshimmer";
-        for (const char* name : {"basic.so", "face.so", "recognise.so", "restore.so"}) {
-            registry_.load((plugins / name).lexically_normal());
+        for (const std::string name : {"basic", "face", "recognise", "restore"}) {
+            registry_.load(tree_file("lib/unshimmer/" + name + ".so"));
         }
     }
 
@@ -66,9 +89,10 @@ protected:
 
     /// Holds what `pictures_of` finds in each face to what the processor gives, in both precisions and on any streams.
     void expect_agreement(const std::string& type, graph::Settings settings,
-                          const std::function<std::vector<cv::Mat>(const Face&)>& pictures_of) {
+                          const std::function<std::vector<cv::Mat>(const Face&)>& pictures_of,
+                          const std::string& varied = "tested") {
         const auto outputs = [&](const char* precision, int device, int streams) {
-            settings["tested.precision"] = precision;
+            settings[varied + ".precision"] = precision;
             const graph::RunResult result = run(type, settings, {.device = device, .streams = streams});
             cv::Mat all;
             for (const graph::Note& note : result.clips[0].notes) {
@@ -81,8 +105,8 @@ protected:
         const double in_fp32 = cv::norm(exact, expected, cv::NORM_INF) / range;
         const double in_auto = cv::norm(outputs("auto", 0, 1), expected, cv::NORM_INF) / range;
         const double by_streams = cv::norm(outputs("fp32", 0, 2), exact, cv::NORM_INF) / range;
-        fmt::print("| {:<18}off by {:.1e} in fp32 and {:.1e} in auto; 2 streams differ from 1 by {:.1e}\n", type,
-                   in_fp32, in_auto, by_streams);
+        fmt::print("| {:<18}off by {:.1e} in fp32 and {:.1e} in auto; 2 streams differ from 1 by {:.1e}\n",
+                   varied == "found" ? "detect" : type, in_fp32, in_auto, by_streams);
         EXPECT_LT(in_fp32, 1e-3);
         EXPECT_LT(in_auto, 0.04);
         EXPECT_EQ(by_streams, 0);
@@ -91,16 +115,27 @@ protected:
     static std::vector<cv::Mat> restored(const Face& face) { return {face.image("crop"), face.image("spread")}; }
 
 private:
-    plugins::Registry registry_ = test::registry_of<Keep>();
+    plugins::Registry registry_ = test::registry_of<Keep, Portrait>();
     test::TemporaryFolder folder_;
 };
+
+TEST_F(EngineOnAGpu, DetectAgreesWithTheProcessor) {
+    const auto landmarks = [](const Face& face) {
+        return std::vector{cv::Mat(face.get<std::vector<cv::Point2f>>("landmarks"), true)};
+    };
+    const graph::Settings quick{
+        {"tested.model", model_file("lttgan")}, {"tested.forks", 0}, {"tested.precision", "portable"}};
+    expect_agreement("gan-invert", quick, landmarks, "found");
+}
 
 TEST_F(EngineOnAGpu, GanInvertAgreesWithTheProcessor) {
     expect_agreement("gan-invert", {{"tested.model", model_file("lttgan_256")}}, restored);
 }
 
 TEST_F(EngineOnAGpu, DiffusionAgreesWithTheProcessor) {
-    expect_agreement("diffusion-restore", {{"tested.model", model_file("denoiser")}, {"tested.plain", true}}, restored);
+    expect_agreement("diffusion-restore",
+                     {{"tested.model", model_file("denoiser_256")}, {"ramps.frames", 2}, {"tested.plain", true}},
+                     restored);
 }
 
 TEST_F(EngineOnAGpu, EmbedAgreesWithTheProcessor) {
@@ -155,7 +190,8 @@ TEST_P(SpeedOnAGpu, GanInvertRestoresEveryFace) {
     const graph::Settings settings{{"tested.model", model_file("lttgan_256")},
                                    {"tested.batch", batch},
                                    {"tested.precision", precision},
-                                   {"frames.frames", faces},
+                                   {"aligned", true},
+                                   {"ramps.frames", faces},
                                    {"kept.wanted", false}};
     const graph::RunResult result = run("gan-invert", settings, options);
 

@@ -8,6 +8,7 @@
 #include "nodes/network/models/denoiser.hpp"
 #include "nodes/network/models/detector.hpp"
 #include "nodes/network/models/lttgan.hpp"
+#include "nodes/network/models/untrained.hpp"
 #include "nodes/recognise/dlib_resnet.hpp"
 #include "nodes/restore/ensemble.hpp"
 
@@ -32,15 +33,15 @@ Weights weights_for(const std::string& model, const Graph& stand_in) {
     return weights;
 }
 
-Subject lttgan(const std::string& model, const LttGanLayout& stand_in, int faces, bool summarised) {
-    Weights weights = weights_for(model, lttgan_graph(stand_in, 3));
+Subject lttgan(const std::string& model, int size_px, int faces, bool summarised) {
+    Weights weights = weights_for(model, lttgan_graph(lttgan_layout(prior_layout(size_px), 3), 3));
     Graph graph = lttgan_graph(LttGanLayout::of(weights), 3, faces);
     if (summarised) graph.outputs[0].second = restore::summary_of(graph.outputs[0].second, faces);
     return {graph, std::move(weights), {test_pattern(graph.inputs[0].shape())}};
 }
 
-Subject denoiser() {
-    Weights weights = weights_for("atddpm", denoiser_graph({128, 64, {32, 64, 96, 128}, {1, 1, 2, 2}}));
+Subject denoiser(const std::string& model, int size_px) {
+    Weights weights = weights_for(model, denoiser_graph(denoiser_layout(size_px)));
     const Graph graph = denoiser_graph(DenoiserLayout::of(weights), 2);
     const Shape& pictures = graph.inputs[0].shape();
     const Tensor sigma({2, 1}, std::vector{0.01F, 9.5F});  // the least and the most of the default steps
@@ -60,14 +61,17 @@ Subject recogniser() {
 
 }  // namespace
 
-std::vector<std::string> subject_names() { return {"detector", "recogniser", "denoiser", "lttgan", "lttgan_256"}; }
+std::vector<std::string> subject_names() {
+    return {"detector", "recogniser", "denoiser", "denoiser_256", "lttgan", "lttgan_256"};
+}
 
 Subject subject(const std::string& name) {
     if (name == "detector") return detector();
     if (name == "recogniser") return recogniser();
-    if (name == "denoiser") return denoiser();
-    if (name == "lttgan") return lttgan("lttgan", {{192, 192, 128, 96, 48}, 128, 3}, 1, false);
-    return lttgan("lttgan-256", {{256, 256, 192, 128, 96, 48}, 128, 3}, 2, true);
+    if (name == "denoiser") return denoiser("atddpm", 128);
+    if (name == "denoiser_256") return denoiser("atddpm-256", 256);
+    if (name == "lttgan") return lttgan("lttgan", 128, 1, false);
+    return lttgan("lttgan-256", 256, 2, true);
 }
 
 }  // namespace unshimmer::test
