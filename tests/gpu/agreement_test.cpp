@@ -82,7 +82,7 @@ TEST_P(EachNetwork, AgreesOnAGpu) {
         const double pass_ms = 1e3 * (cv::getTickCount() - start) / cv::getTickFrequency();
 
         const double error = error_of(first, expected);
-        fmt::print("| {:<11}{}: off by {:.1e} of its range, {:.1f} ms a pass of {}{}\n", GetParam(), to_string(backend),
+        fmt::print("| {:<13}{}: off by {:.1e} of its range, {:.1f} ms a pass of {}{}\n", GetParam(), to_string(backend),
                    error, pass_ms, subject.inputs[0].shape()[0],
                    subject.weights.source == "random" ? " (random weights)" : "");
         const double tolerance = backend.has_16_bits() ? fp16_tolerance : fp32_tolerance;

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: checks.sh [TREE [LOGS]]. Runs every check that needs a GPU, from a build tree or from the unpacked bundle that
 # holds this script, and prints a table. The status is 1 if one failed, 77 if none could run, and otherwise 0.
-# PATIENCE=N multiplies the time limits, which add up to 113 s.
+# PATIENCE=N multiplies the time limits, which add up to 89 s.
 set -u
 
 tree=$(realpath "${1:-$(dirname "$0")}")
@@ -70,23 +70,24 @@ LD_LIBRARY_PATH=$libraries "$tree/bin/unshimmer" devices || any_failed=true
 echo
 
 # Its kernels overlap only while no other process takes turns on the GPU.
-start_tests streams 15 gpu_streams 'StreamsOnAGpu.*'
+start_tests streams 12 gpu_streams 'StreamsOnAGpu.*'
 finish_steps
 
-start_sanitized sanitized-streams 40 gpu_streams '*AFewRandom*:*SampleKernel*'
-start_tests operations 40 network 'Operations.*/cuda_*:Inference.*/cuda_*'
-start_tests networks 40 gpu 'EachNetwork.*OnAGpu*:OnAGpu.*-*OutOfMemory*'
-for node in Detect GanInvert Diffusion Embed; do start_tests "node-${node,,}" 40 gpu "EngineOnAGpu.$node*"; done
-start_tests degrade 40 gpu_degrade 'OnAGpu/*'
-start_sanitized sanitized-network 40 gpu 'EachNetwork.AgreesOnAGpu/lttgan'
-start_sanitized sanitized-degrade 40 gpu_degrade 'OnAGpu/*NodeGives*'
+start_sanitized sanitized-streams 33 gpu_streams '*AFewRandom*:*SampleKernel*'
+start_tests operations 33 network 'Operations.*/cuda_*:Inference.*/cuda_*'
+start_tests networks 33 gpu 'EachNetwork.*OnAGpu*:OnAGpu.*-*OutOfMemory*'
+for node in Detect GanInvert Diffusion Embed; do start_tests "node-${node,,}" 33 gpu "EngineOnAGpu.$node*"; done
+start_tests degrade 33 gpu_degrade 'OnAGpu/*'
+start_sanitized sanitized-network 33 gpu 'EachNetwork.AgreesOnAGpu/lttgan'
+start_sanitized sanitized-degrade 33 gpu_degrade 'OnAGpu/*NodeGives*'
 finish_steps
 
 # These need the GPU to themselves.
-start_tests speed 38 gpu 'SpeedOnAGpu.*'
+start_tests speed 30 gpu 'SpeedOnAGpu.*'
 finish_steps
-start_tests degrade-speed 10 gpu_degrade 'DegradeOnAGpu.*'
-start_tests out-of-memory 10 gpu '*OutOfMemory*'
+start_tests degrade-speed 7 gpu_degrade 'DegradeOnAGpu.*'
+finish_steps
+start_tests out-of-memory 7 gpu '*OutOfMemory*'
 finish_steps
 
 echo "The logs are in $logs"

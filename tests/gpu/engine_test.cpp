@@ -159,8 +159,8 @@ struct Load {
 class SpeedOnAGpu : public EngineOnAGpu, public testing::WithParamInterface<Load> {};
 
 INSTANTIATE_TEST_SUITE_P(, SpeedOnAGpu,
-                         testing::Values(Load{2, 4, "auto"}, Load{4, 4, "auto"}, Load{2, 4, "fp32"}, Load{2, 8, "auto"},
-                                         Load{4, 1, "auto"}, Load{1, 4, "auto"}),
+                         testing::Values(Load{4, 4, "auto"}, Load{4, 4, "fp32"}, Load{2, 4, "auto"}, Load{2, 8, "auto"},
+                                         Load{4, 1, "auto"}),
                          [](const auto& info) {
                              const Load& load = info.param;
                              return fmt::format("{}_by_{}_{}", load.streams, load.batch, load.precision);
