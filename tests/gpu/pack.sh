@@ -20,13 +20,13 @@ cp -L --parents "${binaries[@]}" "${files[@]}" "$bundle"
 # Every library but the C library's and NVIDIA's.
 ldd "${binaries[@]}" | awk '$2 == "=>" { print $3 }' | sort -u |
     grep -v -E '/lib(c|m|dl|rt|pthread|resolv|cud[a-z]*|cublas[a-zA-Z]*|cufft|npp[a-z]*)\.so' |
-    xargs -d '\n' cp -L -t "$bundle/lib"
+    xargs -d '\n' -n 1 cp -L -t "$bundle/lib"
 
 # Without their search paths, the binaries cannot lean on this machine's folders.
 cd "$bundle"
 for binary in "${binaries[@]}" lib/*.so*; do
     chmod u+w "$binary"
-    cmake -P <(echo "file(RPATH_REMOVE FILE \"$bundle/$binary\")")
+    cmake -P <(echo "file(RPATH_REMOVE FILE \"$bundle/$binary\")") >/dev/null
     strip "$binary"
 done
 XZ_OPT=${XZ_OPT:--T0} tar -C "$work" -caf "$archive" gpu-checks
