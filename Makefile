@@ -60,18 +60,19 @@ gpu-bundle: $(OPENCV)/.complete
 	PATH="$(BIN):$$PATH" tests/gpu/pack.sh build/cuda build/gpu-checks.tar.xz
 
 sources = git ls-files -z --cached --others --exclude-standard $(1) | xargs -0
+without_toolkit = $(if $(shell command -v nvcc),,':!device/cuda.cpp' ':!samples/cuda_plugin' ':!nodes/degrade/device')
 
 lint: $(ENVIRONMENT)
 	$(CMAKE) --preset release --log-level=warning
-	$(call sources,'*.[ch]' '*.[ch]pp') "$(BIN)/clang-format" --dry-run --Werror
-	$(call sources,'*.c' '*.cpp') -n 1 -P $(JOBS) "$(BIN)/clang-tidy" -p build/release --quiet \
+	$(call sources,'*.[ch]' '*.[ch]pp' '*.cu') "$(BIN)/clang-format" --dry-run --Werror
+	$(call sources,'*.c' '*.cpp' $(without_toolkit)) -n 1 -P $(JOBS) "$(BIN)/clang-tidy" -p build/release --quiet \
 	    --extra-arg=-isystem"$(CURDIR)/.env/include"
 	"$(BIN)/ruff" check --no-cache .
 	"$(BIN)/ruff" format --no-cache --check .
 	"$(BIN)/mypy" --strict --cache-dir build/mypy samples/python
 
 format: $(ENVIRONMENT)
-	$(call sources,'*.[ch]' '*.[ch]pp') "$(BIN)/clang-format" -i
+	$(call sources,'*.[ch]' '*.[ch]pp' '*.cu') "$(BIN)/clang-format" -i
 	"$(BIN)/ruff" format --no-cache .
 
 # The two files that are generated from the nodes' declarations.

@@ -46,4 +46,5 @@ target_compile_definitions(stream_checks PRIVATE BOOST_DLL_USE_STD_FS)
 target_compile_options(stream_checks PRIVATE -O0)
 target_link_libraries(stream_checks PRIVATE test_kernels fmt::fmt-header-only Boost::headers nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_link_options(stream_checks PRIVATE -static-libstdc++ -static-libgcc)
-set_target_properties(stream_checks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin SKIP_BUILD_RPATH ON)
+set_target_properties(stream_checks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin
+    SKIP_BUILD_RPATH ON EXPORT_COMPILE_COMMANDS OFF)
