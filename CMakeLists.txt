@@ -14,7 +14,7 @@ find_package(Boost CONFIG REQUIRED COMPONENTS filesystem program_options)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
-get_filename_component(UNSHIMMER_ENVIRONMENT ${fmt_DIR}/../../.. ABSOLUTE)  # the prefix that holds the libraries
+get_filename_component(UNSHIMMER_ENVIRONMENT ${fmt_DIR}/../../.. REALPATH)  # the prefix that holds the libraries
 if(NOT UNSHIMMER_ENGINE_ONLY)
     find_package(OpenCV 4.13 CONFIG REQUIRED)
     if(TARGET opencv_cudaarithm)

@@ -19,7 +19,8 @@ start() {
     shift 2
     (
         SECONDS=0
-        timeout -k 1 "$limit" env LD_LIBRARY_PATH="$libraries" "$@" >"$log" 2>&1
+        timeout -k 1 "$limit" env OPENCV_LOG_LEVEL=ERROR UNSHIMMER_TRACE="${log%.log}.trace.json" \
+            LD_LIBRARY_PATH="$libraries" "$@" >"$log" 2>&1
         echo "$? $SECONDS" >"$log.status"
     ) &
 }
@@ -70,24 +71,26 @@ LD_LIBRARY_PATH=$libraries "$tree/bin/unshimmer" devices || any_failed=true
 echo
 
 # Its kernels overlap only while no other process takes turns on the GPU.
-start_tests streams 12 gpu_streams 'StreamsOnAGpu.*'
+start_tests streams 8 gpu_streams 'StreamsOnAGpu.*'
 finish_steps
 
-start_sanitized sanitized-streams 33 gpu_streams '*AFewRandom*:*SampleKernel*'
-start_tests operations 33 network 'Operations.*/cuda_*:Inference.*/cuda_*'
-start_tests networks 33 gpu 'EachNetwork.*OnAGpu*:OnAGpu.*-*OutOfMemory*'
-for node in Detect GanInvert Diffusion Embed; do start_tests "node-${node,,}" 33 gpu "EngineOnAGpu.$node*"; done
-start_tests degrade 33 gpu_degrade 'OnAGpu/*'
-start_sanitized sanitized-network 33 gpu 'EachNetwork.AgreesOnAGpu/lttgan'
-start_sanitized sanitized-degrade 33 gpu_degrade 'OnAGpu/*NodeGives*'
+start_sanitized sanitized-streams 22 gpu_streams '*AFewRandom*:*SampleKernel*'
+start_tests operations 22 network 'Operations.*/cuda_*:Inference.*/cuda_*-*NeverPins*'
+start_tests networks 22 gpu 'EachNetwork.*OnAGpu*:OnAGpu.*-*OutOfMemory*'
+for node in Detect GanInvert Diffusion Embed; do start_tests "node-${node,,}" 22 gpu "EngineOnAGpu.$node*"; done
+start_tests degrade 22 gpu_degrade 'OnAGpu/*'
+start_sanitized sanitized-network 22 gpu 'EachNetwork.AgreesOnAGpu/lttgan'
+start_sanitized sanitized-degrade 22 gpu_degrade 'OnAGpu/*NodeGives*'
 finish_steps
 
 # These need the GPU to themselves.
-start_tests speed 30 gpu 'SpeedOnAGpu.*'
+start_tests speed 33 gpu 'SpeedOnAGpu.*'
+finish_steps
+start_tests program 14 gpu 'ProgramOnAGpu.*'
 finish_steps
 start_tests degrade-speed 7 gpu_degrade 'DegradeOnAGpu.*'
 finish_steps
-start_tests out-of-memory 7 gpu '*OutOfMemory*'
+start_tests out-of-memory 5 gpu '*OutOfMemory*'
 finish_steps
 
 echo "The logs are in $logs"

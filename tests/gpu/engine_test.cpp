@@ -18,12 +18,9 @@
 namespace unshimmer {
 namespace {
 
-/// A file of the build tree or the bundle.
-std::filesystem::path tree_file(const std::string& path) {
-    return (network::shipped_models_folder() / "../../.." / path).lexically_normal();
-}
+using test::tree_file;
 
-/// Puts the demo's portrait in each frame, one pixel further along each time.
+/// Puts the demo's portrait in each frame, moved by a few pixels.
 struct Portrait {
     static constexpr auto name = "portrait";
     Input in{"frame", "frame"};
@@ -33,7 +30,7 @@ struct Portrait {
     void setup(Call& /*call*/) { picture = cv::imread(tree_file("test-bin/portrait.png"), cv::IMREAD_COLOR_RGB); }
 
     void process(Call& call) const {
-        const cv::Rect area(100 + static_cast<int>(call.tick()), 0, 256, 256);
+        const cv::Rect area(100 + static_cast<int>(call.tick() % 32), 0, 256, 256);
         call.set(out, call.get(in).with("image", picture(area).clone()));
     }
 };
@@ -72,11 +69,7 @@ protected:
         }
     }
 
-    std::string model_file(const std::string& subject) const {
-        const network::Weights weights = test::subject(subject).weights;
-        if (weights.source != "random") return weights.source;
-        return folder_.write(subject + ".safetensors", to_safetensors(weights, network::Storage::fp32));
-    }
+    std::string model_file(const std::string& subject) const { return test::model_file(subject, folder_); }
 
     graph::RunResult run(const std::string& type, const graph::Settings& settings, const graph::RunOptions& options) {
         std::string text = graph_text;
@@ -168,7 +161,7 @@ INSTANTIATE_TEST_SUITE_P(, SpeedOnAGpu,
 
 TEST_P(SpeedOnAGpu, GanInvertRestoresEveryFace) {
     using Seconds = std::chrono::duration<double>;
-    constexpr int faces = 1000;
+    constexpr int faces = 2000;
     const auto [streams, batch, precision] = GetParam();
 
     std::optional<graph::Span::Clock::time_point> first;
@@ -195,7 +188,7 @@ TEST_P(SpeedOnAGpu, GanInvertRestoresEveryFace) {
                                    {"kept.wanted", false}};
     const graph::RunResult result = run("gan-invert", settings, options);
 
-    EXPECT_EQ(result.clips[0].ticks, faces);
+    ASSERT_EQ(result.clips[0].ticks, faces);
     fmt::print(
         "| {:4.0f} faces/s on {} streams, batch {}, {}. A pass: {:.1f} faces, {:.1f} ms, {:.1f} at once. "
         "A face: {:.1f} ms in the node, {:.1f} + {:.1f} ms of user and system time\n",

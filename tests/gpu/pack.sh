@@ -12,7 +12,7 @@ mkdir -p "$bundle/lib"
 cp "$(dirname "$0")/checks.sh" "$bundle"
 
 cd "$build"
-binaries=(bin/unshimmer test-bin/{gpu,gpu_degrade,gpu_streams,network}_test lib/unshimmer/{basic,face,recognise,restore}.so)
+binaries=(bin/unshimmer test-bin/{gpu,gpu_degrade,gpu_streams,network}_test lib/unshimmer/{basic,evidence,face,recognise,restore}.so)
 files=(share/unshimmer/models/catalogue.json test-bin/portrait.png)
 for model in detector dlib-head ${MODELS:-lttgan-256}; do files+=(share/unshimmer/models/"$model".safetensor[s]); done
 cp -L --parents "${binaries[@]}" "${files[@]}" "$bundle"

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <opencv2/core.hpp>
-#include <optional>
 
 #include "nodes/network/catalogue.hpp"
 #include "nodes/network/models/denoiser.hpp"
@@ -72,6 +71,16 @@ Subject subject(const std::string& name) {
     if (name == "denoiser_256") return denoiser("atddpm-256", 256);
     if (name == "lttgan") return lttgan("lttgan", 128, 1, false);
     return lttgan("lttgan-256", 256, 2, true);
+}
+
+std::string model_file(const std::string& name, const TemporaryFolder& folder) {
+    const Weights weights = subject(name).weights;
+    if (weights.source != "random") return weights.source;
+    return folder.write(name + ".safetensors", to_safetensors(weights, Storage::fp32));
+}
+
+std::filesystem::path tree_file(const std::string& path) {
+    return (shipped_models_folder() / "../../.." / path).lexically_normal();
 }
 
 }  // namespace unshimmer::test

@@ -5,6 +5,7 @@
 
 #include "nodes/network/graph.hpp"
 #include "nodes/network/weights.hpp"
+#include "tests/support/files.hpp"
 
 namespace unshimmer::test {
 
@@ -19,5 +20,11 @@ std::vector<std::string> subject_names();
 
 /// A bundle has no room for every model, so one that is not at hand gets random weights, whose `source` says so.
 Subject subject(const std::string& name);
+
+/// The file of a subject's weights: the shipped one, or else one that this writes in `folder`.
+std::string model_file(const std::string& name, const TemporaryFolder& folder);
+
+/// A file of the build tree, or of the bundle.
+std::filesystem::path tree_file(const std::string& path);
 
 }  // namespace unshimmer::test
