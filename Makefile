@@ -18,7 +18,7 @@ CUDA_ARCHITECTURES ?= 80-real;90
 build = $(CMAKE) --preset $(1) $(3) $(libtorch_setting) --log-level=warning && \
     $(CMAKE) --build --preset $(1) -j $(JOBS) --target $(2)
 
-.PHONY: all cuda stream-checks gpu-checks gpu-bundle install demo test tsan asan benchmarks lint format reference clean
+.PHONY: all cuda stream-checks gpu-checks gpu-bundle install demo test tsan asan benchmark lint format reference clean
 .NOTPARALLEL:
 
 all: $(ENVIRONMENT)
@@ -40,8 +40,11 @@ tsan asan: $(ENVIRONMENT)
 	$(call build,$@,all)
 	$(CTEST) --preset $@ -j $(JOBS)
 
-benchmarks: $(ENVIRONMENT)
-	$(call build,release,benchmarks)
+# CASES="engine enrol" times only those. A peer that could not be installed is skipped.
+benchmark: $(ENVIRONMENT)
+	-$(MAKE) .peers/.complete
+	$(call build,release,product benchmarks)
+	"$(BIN)/python" -B tests/benchmarks/speed $(CASES)
 
 cuda_settings = -DOpenCV_DIR="$(OPENCV)/lib/cmake/opencv4" -DCMAKE_CUDA_ARCHITECTURES="$(CUDA_ARCHITECTURES)"
 
@@ -70,6 +73,7 @@ lint: $(ENVIRONMENT)
 	"$(BIN)/ruff" check --no-cache .
 	"$(BIN)/ruff" format --no-cache --check .
 	"$(BIN)/mypy" --strict --cache-dir build/mypy samples/python
+	"$(BIN)/mypy" --strict --cache-dir build/mypy --ignore-missing-imports tests/benchmarks/speed
 
 format: $(ENVIRONMENT)
 	$(call sources,'*.[ch]' '*.[ch]pp' '*.cu') "$(BIN)/clang-format" -i
@@ -89,6 +93,11 @@ $(ENVIRONMENT): environment.yml
 	    echo "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"; exit 1; } >&2
 	rm -rf .env build/release build/cuda build/tsan build/asan
 	"$(CONDA)" env create --yes --prefix "$(CURDIR)/.env" --file environment.yml
+	touch $@
+
+.peers/.complete: tests/benchmarks/speed/peers/environment.yml
+	rm -rf .peers
+	"$(CONDA)" env create --yes --prefix "$(CURDIR)/.peers" --file $<
 	touch $@
 
 $(OPENCV)/.complete: packaging/opencv/CMakeLists.txt $(ENVIRONMENT)

@@ -1,43 +1,54 @@
-// One pass of each restorer's network on each back end, and how that scales to two threads.
+// One pass of each network for one face on each back end, and how that scales to two threads.
 
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "nodes/network/catalogue.hpp"
 #include "nodes/network/models/denoiser.hpp"
+#include "nodes/network/models/detector.hpp"
 #include "nodes/network/models/lttgan.hpp"
 #include "nodes/network/network.hpp"
+#include "nodes/recognise/dlib_resnet.hpp"
 
 namespace unshimmer::network {
 namespace {
 
-void time_passes(benchmark::State& state, const Graph& graph, const Weights& weights) {
-    const Backend backend = static_cast<Backend::Kind>(state.range(0));
+Graph graph_for(const Weights& weights) {
+    if (weights.contains(LttGanLayout::mark)) return lttgan_graph(LttGanLayout::of(weights), 3);
+    if (weights.contains(DenoiserLayout::mark)) return denoiser_graph(DenoiserLayout::of(weights));
+    if (weights.contains(DetectorLayout::mark)) return detector_graph(DetectorLayout::of(weights), {1, 3, 256, 256});
+    return recognise::dlib_graph(1);
+}
+
+void time_passes(benchmark::State& state, const char* model, Backend backend) {
     if (std::ranges::count(available_backends(), backend) == 0) return state.SkipWithMessage("not on this processor");
-    state.SetLabel(std::string(to_string(backend)));
+    const Weights weights = read_safetensors(find_model(model));
+    const Graph graph = graph_for(weights);
 
     std::vector<Tensor> inputs;
     inputs.reserve(graph.inputs.size());
     for (const Term& input : graph.inputs) inputs.emplace_back(input.shape(), 0.5F);
     const Network network(graph, weights, backend);
-    network.run(inputs);  // compiles it
+    for (int pass = 0; pass < 4; ++pass) network.run(inputs);  // the first compiles it
     for ([[maybe_unused]] auto pass : state) benchmark::DoNotOptimize(network.run(inputs));
     state.SetItemsProcessed(state.iterations());
 }
 
-void lttgan(benchmark::State& state) {
-    const Weights weights = read_safetensors(find_model("lttgan"));
-    time_passes(state, lttgan_graph(LttGanLayout::of(weights), 3), weights);
-}
-
-void denoiser(benchmark::State& state) {
-    const Weights weights = read_safetensors(find_model("atddpm"));
-    time_passes(state, denoiser_graph(DenoiserLayout::of(weights)), weights);
-}
-
-BENCHMARK(lttgan)->DenseRange(Backend::openvino_bf16, Backend::opencv)->ThreadRange(1, 2)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(denoiser)->DenseRange(Backend::openvino_bf16, Backend::opencv)->ThreadRange(1, 2)->UseRealTime()->Unit(benchmark::kMillisecond);
+[[maybe_unused]] const bool registered = [] {
+    for (const char* model : {"lttgan", "lttgan-256", "atddpm", "atddpm-256", "detector", "dlib"}) {
+        for (const auto& [precision, backend] : {std::pair("bf16", Backend::openvino_bf16),
+                                                 {"fp32", Backend::openvino_fp32},
+                                                 {"portable", Backend::opencv}}) {
+            benchmark::RegisterBenchmark(fmt::format("{}/{}", model, precision), time_passes, model, backend)
+                ->ThreadRange(1, 2)
+                ->UseRealTime()
+                ->Unit(benchmark::kMillisecond);
+        }
+    }
+    return true;
+}();
 
 }  // namespace
 }  // namespace unshimmer::network
