@@ -42,16 +42,17 @@ Sink::Sink(const Kind& kind)
     : kind_(kind), samples_(kind.port, kind.port, kind.given ? needs(kind.given, kind.wanted) : needs(kind.wanted)) {}
 
 void Sink::begin(Call& call, const Recipe& recipe, const Optimising& usual) {
+    const bool muon = *optimiser_ ? *optimiser_ == "muon" : usual.muon;
     Sitting::Options options{.network = kind_.network,
                              .output = *output_,
                              .resume = resume_,
                              .overwrite = overwrite_,
-                             .schedule = {rate_->value_or(usual.rate), warmup_, anneal_},
+                             .schedule = {rate_->value_or(muon ? usual.muon_rate : usual.adam_rate), warmup_, anneal_},
                              .review_seconds = *review_minutes_ * 60,
                              .review_steps = review_steps_,
                              .tell = quiet_ ? nullptr : print_line};
     Basics basics{.build = *layout_ == "tiny" ? network::Build::tiny : network::Build::standard,
-                  .muon = *optimiser_ ? *optimiser_ == "muon" : usual.muon,
+                  .muon = muon,
                   .averaging = averaging_->value_or(usual.averaging),
                   .device = device_,
                   .precision = precision_,

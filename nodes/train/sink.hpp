@@ -34,8 +34,9 @@ protected:
 
     /// What the parameters of the same names default to.
     struct Optimising {
-        double rate = 1e-3;
         bool muon = true;
+        double muon_rate = 1e-3;
+        double adam_rate = 2.5e-4;  ///< its steps are not bounded as a whole, so wide layers diverge sooner
         double averaging = 0.995;
     };
 

@@ -11,7 +11,7 @@ struct TrainDetector : Sink {
 
     TrainDetector() : Sink({"detector", "scenes", "image", "targets"}) {}
 
-    void setup(Call& call) { begin(call, DetectorRecipe{}, {.rate = 1.5e-3, .averaging = 0.998}); }
+    void setup(Call& call) { begin(call, DetectorRecipe{}, {.muon_rate = 1.5e-3, .averaging = 0.998}); }
 };
 
 }  // namespace

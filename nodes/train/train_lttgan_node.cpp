@@ -81,7 +81,7 @@ struct TrainLttGan : Sink {
         const double on_features = recipe.distance == Distance::contextual ? losses.contextual : 0;
         const Figures on_vgg{{"perceptual", losses.perceptual}, {"gram", losses.gram}, {"contextual", on_features}};
         recipe.judges = judges.load(on_vgg, losses.lpips, losses.identity);
-        begin(call, recipe, {.rate = 9e-4, .muon = !paper});
+        begin(call, recipe, {.muon = !paper, .muon_rate = 9e-4});
     }
 };
 

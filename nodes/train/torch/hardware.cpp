@@ -1,5 +1,6 @@
 #include "nodes/train/torch/hardware.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <malloc.h>
 
@@ -27,15 +28,20 @@ at::Device device_named(const std::string& name) {
     }
     if (index < gpus) return {at::kCUDA, static_cast<at::DeviceIndex>(index)};
     throw std::runtime_error(fmt::format(
-        "device: there is no `{}`, as libtorch finds {} GPUs; use `cpu`, or build with UNSHIMMER_LIBTORCH set to a "
-        "libtorch with CUDA",
-        name, gpus));
+        "device: there is no `{}`, as libtorch finds {} GPUs; for one with CUDA, build by `make LIBTORCH=DIR`", name,
+        gpus));
 }
 
 }  // namespace
 
 Hardware Hardware::named(const std::string& device, const std::string& precision) {
     const at::Device found = device_named(device);
+    // OpenCV's BLAS is loaded first and takes MKL's place, and its `cblas_sgemm_batch` crashes (OpenBLAS 0.3.34).
+    if (found.is_cpu() && at::hasMKL() && dlsym(RTLD_DEFAULT, "openblas_get_config")) {
+        throw std::runtime_error(
+            "device: this libtorch cannot train on the processor, as its MKL clashes with OpenCV's OpenBLAS; use "
+            "`cuda`, or build with the environment's libtorch, by `make LIBTORCH=`");
+    }
     const bool bf16 = precision == "auto" ? found.is_cuda() || processor_has_bf16() : precision == "bf16";
     return {found, bf16 ? at::kBFloat16 : at::kFloat};
 }

@@ -32,13 +32,13 @@ network::Graph vgg_graph(const network::Weights& weights, std::size_t stages, co
     return graph;
 }
 
-at::Tensor chip_grid(const recognise::Feeding& feeding) {
+at::Tensor chip_grid(const recognise::Feeding& feeding, at::Device device) {
     // Both on the scale of `grid_sampler`, on which a picture spans -1 to 1.
     const auto points = [](imaging::Template layout) {
         return imaging::transformed(imaging::shifting({-0.5, -0.5}), imaging::template_points(layout, 2));
     };
     const cv::Matx23f to_face = imaging::similarity(points(feeding.layout), points(imaging::Template::ffhq));
-    return at::affine_grid_generator(at::tensor(at::ArrayRef(to_face.val)).view({1, 2, 3}),
+    return at::affine_grid_generator(at::tensor(at::ArrayRef(to_face.val)).view({1, 2, 3}).to(device),
                                      {1, 3, feeding.side, feeding.side}, /*align_corners=*/false);
 }
 
@@ -97,7 +97,7 @@ Identity::Identity(const Judges::Recogniser& recogniser, const Hardware& hardwar
             return resnet(weights, {chips})[0];
         };
     }
-    grid_ = chip_grid(feeding_).to(hardware.device);
+    grid_ = chip_grid(feeding_, hardware.device);
     describe(at::zeros({2, 3, glimpse_px, glimpse_px}, hardware.device));  // a model that cannot run fails now
 }
 

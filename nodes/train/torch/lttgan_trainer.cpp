@@ -108,8 +108,8 @@ private:
             contest = critic_->contest(critic_views(made, made_taps), critic_views(real, real_taps));
         } else {
             at::Generator random = hardware_.generator(step.seed);
-            constexpr double slowing = 0.25;  // to about the rate at which it was trained
-            contest = discriminator_->contest(faces, clean, step.index, step.rate * slowing, random);
+            constexpr double largest_rate = 2.5e-4;  // that Adam bears
+            contest = discriminator_->contest(faces, clean, step.index, std::min(step.rate, largest_rate), random);
         }
         tally(contest.own_losses);
         // The adversary first has to learn what to look for.
