@@ -13,7 +13,7 @@ build:
   script:
     - cmake -B build -G Ninja ${CMAKE_ARGS} -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$PREFIX"
       -DBUILD_TESTING=OFF -DUNSHIMMER_DEPENDENCY_PREFIX=
-    - cmake --build build --target product -j "$CPU_COUNT"
+    - cmake --build build --target product training -j "$CPU_COUNT"
     - cmake --install build
 
 requirements:
@@ -39,6 +39,7 @@ requirements:
     - libprotobuf
     - libabseil
     - libopenvino
+    - libtorch 2.10.* cpu_generic*
     - face_recognition_models  # dlib's recogniser, which the build converts
   run:
     - libopencv * headless*

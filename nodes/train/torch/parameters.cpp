@@ -6,10 +6,8 @@ namespace unshimmer::train {
 
 namespace {
 
-using Sides = std::pair<std::int64_t, std::int64_t>;
-
 /// A wide weight's rows and columns as a matrix, or else zeros.
-Sides matrix_of(const std::pair<std::string, network::Shape>& tensor) {
+std::pair<std::int64_t, std::int64_t> matrix_of(const std::pair<std::string, network::Shape>& tensor) {
     constexpr int least_side = 16;
     const auto& [name, shape] = tensor;
     if (!name.ends_with("weight") || shape.size() < 2 || std::min(shape[0], shape[1]) < least_side) return {};
