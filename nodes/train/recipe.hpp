@@ -41,7 +41,7 @@ struct Judges {
 
 struct PriorRecipe {
     int size_px = 128;
-    double r1 = 1;
+    double r1 = 10;
     double augment = 0;
 };
 
@@ -59,7 +59,7 @@ struct LttGanRecipe {
     bool every_branch = false;  ///< or else two opposite branches, whose mean takes all but the pixel loss
     Distance distance = Distance::spcx;
     int tile_px = 8;
-    double r1 = 1;
+    double r1 = PriorRecipe{}.r1;
     Judges judges;
 };
 

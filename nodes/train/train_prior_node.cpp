@@ -19,7 +19,7 @@ struct TrainPrior : Sink {
     TrainPrior() : Sink({"prior", "faces", nullptr, "clean"}) {}
 
     void setup(Call& call) {
-        begin(call, PriorRecipe{size.px(), r1, augment}, {.muon_rate = 1.5e-3, .averaging = 0.998});
+        begin(call, PriorRecipe{size.px(), r1, augment}, {.muon_rate = 8e-4, .averaging = 0.998});
     }
 };
 

@@ -23,9 +23,8 @@ Judges judges() {
             .recogniser = network::read_safetensors(network::find_model("dlib"))};
 }
 
-void time_steps(benchmark::State& state, const std::function<Recipe()>& recipe, const Batch& batch,
-                bool muon = true) try {
-    const auto trainer = load_trainer(test::built_file("lib"), {.muon = muon, .device = "cpu", .threads = 1}, recipe());
+void time_steps(benchmark::State& state, const std::function<Recipe()>& recipe, const Batch& batch) try {
+    const auto trainer = load_trainer(test::built_file("lib"), {.device = "cpu", .threads = 1}, recipe());
     std::int64_t index = 0;
     const auto step = [&] {
         ++index;
@@ -54,7 +53,7 @@ void detector(benchmark::State& state) {
 }
 
 void prior(benchmark::State& state) {
-    time_steps(state, [] { return PriorRecipe{.augment = 0.5}; }, faces(), false);
+    time_steps(state, [] { return PriorRecipe{.augment = 0.5}; }, faces());
 }
 
 BENCHMARK(lttgan)->Iterations(16)->Unit(benchmark::kMillisecond);

@@ -91,6 +91,7 @@ public:
         for (const Instruction& instruction : instructions_) unread.push_back(instruction.readers);
         for (const Instruction& instruction : std::span(instructions_).subspan(inputs.size())) {
             std::vector<at::Tensor> operands;
+            operands.reserve(instruction.operands.size());
             for (const std::size_t operand : instruction.operands) {
                 operands.push_back(--unread[operand] > 0 ? values[operand] : std::move(values[operand]));
             }

@@ -109,7 +109,7 @@ TEST_F(Training, TheDetectorOverfits) {
 
 TEST_F(Training, ThePriorLearnsToDrawItsPictures) {
     const auto error = [&](int steps) {
-        train("prior", Value::record({{"rate", 0.002}, {"augment", 0}, {"overwrite", true}}), steps);
+        train("prior", Value::record({{"rate", 0.002}, {"r1", 1}, {"augment", 0}, {"overwrite", true}}), steps);
         const network::Weights weights = network::read_safetensors(output);
         const network::Graph graph = prior_graph(network::PriorLayout::of(weights), 16);
         const network::Tensor noise(graph.inputs[0].shape());

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "nodes/train/recipe.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/throws.hpp"
 
@@ -62,6 +63,12 @@ TEST(Schedule, RisesHoldsAndFallsToTwoPercent) {
     EXPECT_DOUBLE_EQ(schedule.rate(400, 0.4), 2);
     EXPECT_DOUBLE_EQ(schedule.rate(750, 0.75), 1.04);
     EXPECT_DOUBLE_EQ(schedule.rate(1000, 1), 0.04);
+}
+
+TEST(LoadTrainer, SaysThatABuildWithoutLibtorchCannotTrain) {
+    const test::TemporaryFolder folder;
+    EXPECT_THAT(error_of([&] { load_trainer(folder.path(), {}, DetectorRecipe{}); }),
+                AllOf(HasSubstr("this build cannot train"), HasSubstr("build with libtorch")));
 }
 
 TEST_F(Sittings, WriteWeightsATableAndASheet) {
