@@ -48,6 +48,7 @@ foreach(part IN ITEMS opencv_apps JAVA PERF_TESTS TESTS)
     list(APPEND settings -DBUILD_${part}=OFF)
 endforeach()
 
+list(JOIN CUDA_ARCHITECTURES | architectures)
 ExternalProject_Add(opencv
     SOURCE_DIR ${opencv_SOURCE_DIR}/opencv
     BINARY_DIR ${PROJECT_BINARY_DIR}/opencv
@@ -61,7 +62,7 @@ ExternalProject_Add(opencv
         -DCMAKE_CXX_COMPILER=${CMAKE_PREFIX_PATH}/bin/g++
         -DCMAKE_CUDA_HOST_COMPILER=${CMAKE_PREFIX_PATH}/bin/g++
         -DCMAKE_CUDA_COMPILER=${nvcc}
-        "-DCMAKE_CUDA_ARCHITECTURES=$<JOIN:${CUDA_ARCHITECTURES},|>"
+        -DCMAKE_CUDA_ARCHITECTURES=${architectures}
         "-DCMAKE_CXX_FLAGS=${npp_flags}"
         "-DCMAKE_CUDA_FLAGS=${npp_flags}"
         "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
