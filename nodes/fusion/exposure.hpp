@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "nodes/imaging/cubic.hpp"
+
 namespace unshimmer::fusion {
 
 /// One frame's crop, with what is known of where it came from.
@@ -23,8 +25,8 @@ enum class Effort { video, still };
 struct Exposure {
     Exposure(const Shot& shot, Effort effort);
 
-    cv::Mat light;              ///< CV_32FC4: linear RGB, and 1 where that is real or 0 where it is fill
-    std::vector<cv::Mat> luma;  ///< a pyramid for registration, coarsest first
+    imaging::CubicPicture light;  ///< linear RGB, and 1 where that is real or 0 where it is fill
+    std::vector<cv::Mat> luma;    ///< a pyramid for registration, coarsest first
 };
 
 /// Whether two shots are of one frame shown twice, however each was cropped.

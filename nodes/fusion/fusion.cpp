@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <opencv2/core.hpp>
-#include <opencv2/core/hal/intrin.hpp>
 #include <utility>
 
 #include "nodes/fusion/flow.hpp"
@@ -14,59 +13,31 @@
 namespace unshimmer::fusion {
 namespace {
 
-using Four = cv::v_float32x4;
-
-/// The weights of four samples for a point `t` past the second, by Keys's cubic with OpenCV's a = -3/4.
-std::array<float, 4> cubic_weights(float t) {
-    const float u = 1 - t;
-    const auto inner = [](float d) { return (1.25F * d - 2.25F) * d * d + 1; };
-    return {-0.75F * t * u * u, inner(t), inner(u), -0.75F * u * t * t};
-}
-
-/// What `cv::remap` gives with a cubic and replicated borders. Most of fusing is this, and taking a pixel's four
-/// channels as one vector makes it several times as fast.
-cv::Vec4f sampled(const cv::Mat4f& light, cv::Point2f at) {
-    const int left = cvFloor(at.x), top = cvFloor(at.y);
-    const auto across = cubic_weights(at.x - left), down = cubic_weights(at.y - top);
-    Four sum = cv::v_setzero_f32();
-    for (int x = 0; x < 4; ++x) {
-        const int column = std::clamp(left + x - 1, 0, light.cols - 1);
-        const auto tap = [&](int y) {
-            return cv::v_mul(cv::v_load(light(std::clamp(top + y - 1, 0, light.rows - 1), column).val),
-                             cv::v_setall_f32(down[y]));
-        };
-        sum = cv::v_fma(cv::v_add(cv::v_add(tap(0), tap(1)), cv::v_add(tap(2), tap(3))), cv::v_setall_f32(across[x]),
-                        sum);
-    }
-    cv::Vec4f pixel;
-    cv::v_store(pixel.val, sum);
-    return pixel;
-}
-
 /// A weighted sum of light, with the weights' sum as its fourth channel.
 class Stack {
 public:
-    explicit Stack(cv::Size size) : sum_(size, cv::Vec4f()) {}
+    explicit Stack(cv::Size size) : size_(size), sum_(size.area()) {}
 
     /// Fill, and what falls outside the exposure, count for so little that they show only where no frame has a pixel.
-    void add(const cv::Mat4f& light, const cv::Mat& flow, const cv::Mat& cell_weights) {
-        const cv::Mat2f sources = sources_of(flow, light.size(), sum_.size());
-        const cv::Mat1f weights = spread_over(cell_weights, sum_.size());
-        const cv::Rect2f inside(-1, -1, light.cols + 1, light.rows + 1);
-        for (int i = 0; i < sum_.size().area(); ++i) {
-            const cv::Point2f source = sources[0][i];
-            cv::Vec4f pixel = sampled(light, source);
-            const bool real = std::exchange(pixel[3], 1.0F) > 0.9F && inside.contains(source);
-            sum_[0][i] += pixel * (weights[0][i] * (real ? 1 : 1e-6F));
+    void add(const imaging::CubicPicture& light, const cv::Mat& flow, const cv::Mat& cell_weights) {
+        const cv::Mat2f sources = sources_of(flow, light.size(), size_);
+        const cv::Mat1f weights = spread_over(cell_weights, size_);
+        const cv::Rect2f inside(-1, -1, light.size().width + 1, light.size().height + 1);
+        for (int y = 0; y < size_.height; ++y) {
+            for (int i = y * size_.width; imaging::Channels pixel : light.at(sources.row(y))) {
+                const bool real = pixel[3] > 0.9F && inside.contains(cv::Point2f(sources[0][i]));
+                pixel[3] = 1;
+                sum_[i] += pixel * (weights[0][i] * (real ? 1 : 1e-6F));
+                ++i;
+            }
         }
     }
 
     friend Fused merged(const Stack& earlier, const Stack& later) {
-        cv::Mat3f light(earlier.sum_.size());
+        cv::Mat3f light(earlier.size_);
         cv::Mat3f noise(light.size());
         for (int i = 0; i < light.size().area(); ++i) {
-            const cv::Vec4f a = earlier.sum_[0][i];
-            const cv::Vec4f b = later.sum_[0][i];
+            const imaging::Channels a = earlier.sum_[i], b = later.sum_[i];
             const float total = a[3] + b[3];
             // Scaled so that it varies as much as the mean does, whatever the two halves' weights.
             const float balance = 1 / (total * std::sqrt(a[3] * b[3]) + 1e-20F);
@@ -79,7 +50,8 @@ public:
     }
 
 private:
-    cv::Mat4f sum_;
+    cv::Size size_;
+    std::vector<imaging::Channels> sum_;
 };
 
 /// The median, so that things that move do not count.

@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/fusion/flow.hpp"
+#include "nodes/fusion/in_parallel.hpp"
 #include "nodes/fusion/weights.hpp"
 #include "nodes/imaging/pixels.hpp"
 
@@ -72,20 +73,19 @@ Registration register_burst(std::span<const Exposure> exposures, std::size_t anc
     for (std::size_t round = 0; round < rounds.size(); ++round) {
         const FlowSolver solver(reference);
         const int steps = round == 0 ? first_steps : later_steps;
-        for (std::size_t i = 0; i < count; ++i) {
+        in_parallel(count, [&](std::size_t i) {
             const cv::Mat& level = level_of(exposures[i], rounds[round]);
             cv::Mat& flow = result.flows[i];
             flow = spread_over(flow, cells_of(reference.size()));
             for (int step = 0; step < steps; ++step) flow = solver.improved(level, flow);
-        }
+        });
         centre(result.flows, result.agreement);
 
         const std::size_t next = rounds[std::min(round + 1, rounds.size() - 1)];
-        std::vector<cv::Mat> aligned;
-        aligned.reserve(count);
-        for (std::size_t i = 0; i < count; ++i) {
-            aligned.push_back(moved_like(exposures[anchor].luma[next], level_of(exposures[i], next), result.flows[i]));
-        }
+        std::vector<cv::Mat> aligned(count);
+        in_parallel(count, [&](std::size_t i) {
+            aligned[i] = moved_like(exposures[anchor].luma[next], level_of(exposures[i], next), result.flows[i]);
+        });
         result.agreement = agreement(aligned, anchor);
         reference = weighted_mean(aligned, result.agreement);
         if (round + 1 == rounds.size()) result.luck = luck(aligned, reference);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "nodes/imaging/cubic.hpp"
 #include "nodes/imaging/geometry.hpp"
 #include "nodes/imaging/pixels.hpp"
 
@@ -46,9 +47,7 @@ cv::Mat warp(const cv::Mat& picture, const cv::Matx23d& transform, cv::Size size
         cv::GaussianBlur(source, smooth, {}, low_pass_sigma(scale_x), low_pass_sigma(scale_y), cv::BORDER_REPLICATE);
         source = smooth;
     }
-    cv::Mat result;
-    cv::warpAffine(source, result, rest, size, cv::INTER_CUBIC, cv::BORDER_REPLICATE);
-    return result;
+    return CubicPicture(source).warped(inverse(rest), size);
 }
 
 cv::Mat validity(cv::Size picture, const cv::Matx23d& transform, cv::Size size) {

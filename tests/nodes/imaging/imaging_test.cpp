@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
+#include "nodes/imaging/cubic.hpp"
 #include "nodes/imaging/geometry.hpp"
 #include "nodes/imaging/network_view.hpp"
 #include "nodes/imaging/pixels.hpp"
@@ -55,6 +57,24 @@ TEST(Pixels, NoiseIsMeasuredAmongEdges) {
     const cv::Mat clean = luma(portrait_crop(512));
     EXPECT_LT(noise_sigma(clean), 0.002);
     EXPECT_NEAR(noise_sigma(with_noise(clean, 0.03)), 0.03, 0.002);
+}
+
+TEST(CubicPicture, GivesWhatOpenCvDoesInsideAndPastEveryEdge) {
+    const cv::Matx23d to_picture(0.75, 0.125, -9.5, -0.0625, 0.875, -4.25);  // on OpenCV's grid of 1/32 px
+    for (const int channels : {1, 3, 4}) {
+        for (const cv::Size size : {cv::Size(1, 1), cv::Size(23, 17)}) {
+            cv::Mat picture(size, CV_32FC(channels)), expected;
+            cv::RNG(1).fill(picture, cv::RNG::UNIFORM, 0, 1);
+            cv::warpAffine(picture, expected, to_picture, {50, 40}, cv::INTER_CUBIC | cv::WARP_INVERSE_MAP,
+                           cv::BORDER_REPLICATE);
+            EXPECT_LT(cv::norm(CubicPicture(picture).warped(to_picture, {50, 40}), expected, cv::NORM_INF), 1e-5);
+        }
+    }
+}
+
+TEST(CubicPicture, APlaceThatIsNoNumberReadsAPixelOfThePicture) {
+    const CubicPicture grey(cv::Mat(8, 8, CV_32F, 0.5));
+    for (const float place : {NAN, INFINITY, -1e30F}) EXPECT_EQ(grey.at(cv::Mat2f(1, 1, {place, place}))[0][0], 0.5F);
 }
 
 TEST(Warp, PutsEachPixelWhereTheTransformSaysAtAnyScale) {
