@@ -38,8 +38,8 @@ std::vector<Tile> tiles_of(cv::Size picture) {
         return spans_of(picture.width, shape.width).size() * spans_of(picture.height, shape.height).size() *
                (shape.area() + call_cost_px);
     };
-    // The largest covers 720p in four tiles and 1080p in nine.
-    const cv::Size shape = std::ranges::min({small_tile, cv::Size(256, 256), cv::Size(704, 416)}, {}, cost);
+    // The third covers 720p in four tiles and 1080p in nine, and the fourth covers VGA or a portrait of 512 px in one.
+    const cv::Size shape = std::ranges::min({small_tile, {256, 256}, {704, 416}, {640, 512}}, {}, cost);
 
     std::vector<Tile> tiles;
     for (const Span& row : spans_of(picture.height, shape.height)) {
