@@ -14,8 +14,9 @@ namespace unshimmer::media {
 
 namespace {
 
-/// Work goes a band of rows at a time, which stays in the cache from one step to the next.
-constexpr int band_rows = 32;
+/// Work goes a band of rows at a time, which stays in the cache from one step to the next. `cv::resize` works
+/// out its tables anew for each.
+constexpr int band_rows = 128;
 
 /// How a planar frame's samples stand for colours.
 class Coding {
