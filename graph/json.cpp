@@ -7,6 +7,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <tuple>
 
 namespace unshimmer::graph {
 namespace {
@@ -39,9 +40,11 @@ Json parse(const std::string& text) {
         if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second) {
             throw std::runtime_error(fmt::format("{} is given twice in one object", parsed.dump()));
         }
-        return true;
+        return event != Json::parse_event_t::object_end;
     };
-    return Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    // A watched parser goes through a whole list at the end of each object in it, so that pass keeps no objects.
+    std::ignore = Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <ctime>
 #include <sstream>
 
 #include "graph/json.hpp"
@@ -147,6 +148,14 @@ TEST_F(GraphFile, AFileThatIsNoGraphGetsItsCause) {
     EXPECT_THAT(faults(R"({"version": 2, "new": 1})"), ElementsAre(HasSubstr("later release")));
     EXPECT_THAT(faults(R"({"version": 1})"), ElementsAre(HasSubstr("needs a source")));
     EXPECT_THAT(faults(graph_with(R"("found": {"type": "find"})")), ElementsAre(HasSubstr("\"found\" is given twice")));
+}
+
+TEST_F(GraphFile, ALongListOfObjectsIsReadInLinearTime) {
+    std::string text = "[";
+    for (int i = 0; i < 300'000; ++i) text += "{},";
+    const std::clock_t start = std::clock();
+    EXPECT_THAT(faults(text + "{}]"), ElementsAre(HasSubstr("expected an object")));
+    EXPECT_LT(std::clock() - start, 10 * CLOCKS_PER_SEC);  // in quadratic time it takes over 30 s
 }
 
 TEST_F(GraphFile, NodesMayBeListedInAnyOrder) {
