@@ -34,8 +34,10 @@ struct Enrol : SceneSink {
     }
 
     void warn_of_bystanders(const Gallery& found, Call& call) const {
+        std::set<std::string_view> missed;
+        for (const Miss& miss : found.misses) missed.insert(miss.file);
         for (const Scene& scene : scenes()) {
-            if (scene.sightings.size() < 2 || std::ranges::count(found.misses, scene.file, &Miss::file) > 0) continue;
+            if (scene.sightings.size() < 2 || missed.contains(scene.file)) continue;
             call.warn(fmt::format("{}: it shows {} faces, and the {} one was taken for its subject", scene.file,
                                   scene.sightings.size(), *subject == "clear" ? "largest" : "most central"));
         }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
+#include <set>
 
 #include "nodes/files/order.hpp"
 #include "nodes/recognise/index.hpp"
@@ -49,35 +51,58 @@ struct Tally {
     }
 };
 
+/// A gallery, as each probe is compared with it.
+class People {
+public:
+    explicit People(const std::vector<Entry>& entries) : index_(entries) {
+        std::map<std::string_view, std::size_t> entries_of;
+        for (const Entry& entry : entries) ++entries_of[entry.name];
+        for (const Entry& entry : entries) {
+            blanks_.push_back({.reference_blur = entry.signature.blur, .one_of = entries_of[entry.name]});
+        }
+    }
+
+    const std::vector<std::string>& names() const { return index_.people(); }
+
+    std::vector<Comparison> compared_with(const Signature& face) const {
+        std::vector<Comparison> row;
+        row.reserve(names().size());
+        for (const Candidate& candidate : index_.candidates(face)) {
+            const Comparison& blank = blanks_[candidate.entry];
+            row.push_back({candidate.score, face.blur, blank.reference_blur, blank.one_of});
+        }
+        return row;
+    }
+
+private:
+    Index index_;
+    std::vector<Comparison> blanks_;  ///< for each entry, what does not depend on the probe
+};
+
 }  // namespace
 
 ScoreTable score_table(const Gallery& probes, const Gallery& gallery, Faces faces) {
-    const Index index(gallery.entries);
-    std::map<std::string_view, std::size_t> entries_of;
-    for (const Entry& entry : gallery.entries) ++entries_of[entry.name];
-    for (const Miss& miss : gallery.misses) entries_of.try_emplace(miss.name);
+    const auto people = std::make_shared<const People>(gallery.entries);
+    std::set<std::string_view> meant(people->names().begin(), people->names().end());
+    for (const Miss& miss : gallery.misses) meant.insert(miss.name);
 
-    ScoreTable table{index.people()};
+    ScoreTable table{people->names()};
     for (const Entry& probe : probes.entries) {
-        const Signature& face = probe.face(faces);
-        ScoreTable::Row& row = table.rows.emplace_back(probe.name, probe.file, entries_of.contains(probe.name));
-        for (const Candidate& candidate : index.candidates(face)) {
-            const Entry& entry = gallery.entries[candidate.entry];
-            row.people.push_back({candidate.score, face.blur, entry.signature.blur, entries_of[entry.name]});
-        }
+        table.rows.emplace_back(probe.name, probe.file, meant.contains(probe.name),
+                                [people, face = probe.face(faces)] { return people->compared_with(face); });
     }
-    for (const Miss& miss : probes.misses)
-        table.rows.emplace_back(miss.name, miss.file, entries_of.contains(miss.name));
+    for (const Miss& miss : probes.misses) table.rows.emplace_back(miss.name, miss.file, meant.contains(miss.name));
     std::ranges::stable_sort(table.rows, files::listed_before, &ScoreTable::Row::file);
     return table;
 }
 
 Evaluation evaluate(const ScoreTable& table, const Judge& judge, double fpir) {
     Tally tally;
+    tally.impostor.reserve(table.rows.size() * table.people.size());
     for (const ScoreTable::Row& row : table.rows) {
         const std::size_t mate = std::ranges::find(table.people, row.name) - table.people.begin();
         tally.mated += row.mated;
-        tally.add(row.people, mate, judge);
+        tally.add(row.compare(), mate, judge);
     }
 
     Evaluation result{tally.mated, tally.impostor.size()};
@@ -85,7 +110,8 @@ Evaluation evaluate(const ScoreTable& table, const Judge& judge, double fpir) {
     std::ranges::transform(reported_ranks, result.top.begin(), [&](int top) {
         return of_mated(std::ranges::count_if(tally.ranks, [=](int rank) { return rank <= top; }));
     });
-    result.tar_at_far = of_mated(count_reaching(tally.genuine, threshold_for(tally.impostor, judge.false_accept_rate)));
+    result.tar_at_far =
+        of_mated(count_reaching(tally.genuine, threshold_for(std::move(tally.impostor), judge.false_accept_rate)));
     result.fnir_at_fpir =
         of_mated(tally.mated - count_reaching(tally.found_first, threshold_for(tally.closest_impostor, fpir)));
     result.accepted_genuine = of_mated(tally.genuine_accepted);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,13 +12,14 @@
 
 namespace unshimmer::recognise {
 
-/// Every probe against every person.
+/// Every probe against every person. A row's scores are worked out when they are asked for, as all could fill memory.
 struct ScoreTable {
     struct Row {
         std::string name;
         std::string file;
-        bool mated = false;              ///< whether its person was meant to be in the gallery
-        std::vector<Comparison> people;  ///< with each person's closest entry; empty if the probe has no usable face
+        bool mated = false;  ///< whether its person was meant to be in the gallery
+        /// With each person's closest entry; none if the probe has no usable face.
+        std::function<std::vector<Comparison>()> compare = [] { return std::vector<Comparison>(); };
     };
     std::vector<std::string> people;
     std::vector<Row> rows;  ///< in the order of the probes' files

@@ -89,7 +89,7 @@ struct Reader {
 
 /// Names are parsed once, and not for each comparison.
 template <class Item>
-void sort_by_file(std::vector<Item>& items) {
+void sort_items(std::vector<Item>& items) {
     std::vector<std::pair<std::filesystem::path, Item>> keyed;
     keyed.reserve(items.size());
     for (Item& item : items) keyed.emplace_back(std::filesystem::path(item.file), std::move(item));
@@ -98,6 +98,11 @@ void sort_by_file(std::vector<Item>& items) {
 }
 
 }  // namespace
+
+void sort_by_file(Gallery& gallery) {
+    sort_items(gallery.entries);
+    sort_items(gallery.misses);
+}
 
 void append(Gallery& gallery, Gallery newer) {
     std::unordered_set<std::string_view> files;
@@ -108,8 +113,7 @@ void append(Gallery& gallery, Gallery newer) {
     std::erase_if(gallery.misses, replaced);
     std::ranges::move(newer.entries, std::back_inserter(gallery.entries));
     std::ranges::move(newer.misses, std::back_inserter(gallery.misses));
-    sort_by_file(gallery.entries);
-    sort_by_file(gallery.misses);
+    sort_by_file(gallery);
 }
 
 std::string to_bytes(const Gallery& gallery) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -65,8 +66,10 @@ Gallery merge_galleries(const std::vector<fs::path>& parts) {
         if (!part.entries.empty()) check_recogniser(path, part.recogniser, all.recogniser);
         for (const Entry& entry : part.entries) owners.claim(entry.file, path);
         for (const Miss& miss : part.misses) owners.claim(miss.file, path);
-        append(all, std::move(part));
+        std::ranges::move(part.entries, std::back_inserter(all.entries));
+        std::ranges::move(part.misses, std::back_inserter(all.misses));
     }
+    sort_by_file(all);
     return all;
 }
 

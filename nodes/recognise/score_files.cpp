@@ -14,8 +14,8 @@ namespace {
 
 constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 
-float score_at(const ScoreTable::Row& row, std::size_t person) {
-    return row.people.empty() ? missing : row.people[person].score;
+float score_at(const std::vector<Comparison>& row, std::size_t person) {
+    return row.empty() ? missing : row[person].score;
 }
 
 std::string field(float score) { return std::isnan(score) ? "" : fmt::format("{}", score); }
@@ -28,13 +28,14 @@ std::string score_file(const std::filesystem::path& path, const ScoreTable& rest
     std::string csv = files::csv_row(search_columns());
     for (std::size_t probe = 0; probe < restored.rows.size(); ++probe) {
         const ScoreTable::Row& row = restored.rows[probe];
+        const std::vector<Comparison> scores = row.compare(), raw_scores = raw.rows[probe].compare();
         for (std::size_t person = 0; person < restored.people.size(); ++person) {
             const std::string& name = restored.people[person];
             if (as_array) {
-                array.push_back(score_at(row, person));
+                array.push_back(score_at(scores, person));
             } else {
                 csv += files::csv_row({row.file, row.name, name, name == row.name ? "1" : "0",
-                                       field(score_at(row, person)), field(score_at(raw.rows[probe], person))});
+                                       field(score_at(scores, person)), field(score_at(raw_scores, person))});
             }
         }
     }

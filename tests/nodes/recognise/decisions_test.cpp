@@ -123,12 +123,15 @@ TEST(Judge, AGivenThresholdOverridesTheCalibration) {
 }
 
 TEST(Evaluation, CountsRanksMissesAndStrangers) {
+    const auto scores = [](float a, float b, float c) {
+        return [=] { return std::vector<Comparison>{{a}, {b}, {c}}; };
+    };
     const ScoreTable table{{"a", "b", "c"},
-                           {{"a", "first", true, {{0.9F}, {0.1F}, {0.2F}}},
-                            {"b", "tied", true, {{0.3F}, {0.3F}, {0.1F}}},
-                            {"c", "first but weak", true, {{0.1F}, {0.1F}, {0.4F}}},
+                           {{"a", "first", true, scores(0.9F, 0.1F, 0.2F)},
+                            {"b", "tied", true, scores(0.3F, 0.3F, 0.1F)},
+                            {"c", "first but weak", true, scores(0.1F, 0.1F, 0.4F)},
                             {"c", "faceless", true},
-                            {"d", "stranger", false, {{0.6F}, {0.1F}, {0.1F}}}}};
+                            {"d", "stranger", false, scores(0.6F, 0.1F, 0.1F)}}};
     const Evaluation result = evaluate(table, {0.12, {}, 0.5F}, 0.1);
     EXPECT_EQ(result.mated, 4);
     EXPECT_EQ(result.top[0].value, 0.5);
