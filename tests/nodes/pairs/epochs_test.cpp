@@ -28,6 +28,7 @@ using testing::HasSubstr;
 
 std::vector<std::size_t> epoch_of(Epochs& epochs, int epoch) {
     std::vector<std::size_t> order;
+    order.reserve(epochs.length());
     for (int i = 0; i < epochs.length(); ++i) order.push_back(epochs.at(epoch * epochs.length() + i));
     return order;
 }
