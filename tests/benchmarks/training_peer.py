@@ -26,7 +26,9 @@ def recipe_ms(network: str, vgg: str, dlib: str) -> float:
     """Runs the recipe's script with one ready batch in place of its own, and times the loop from there."""
     torch: Any = importlib.import_module("torch")
     script: Any = importlib.import_module(SCRIPTS[network])
-    train, times = script.train, []
+    loop: Any = importlib.import_module("training")
+    loop.time = Namespace(time=lambda: 0.0)  # its clock stands still, so that it never stops to save
+    times = []
 
     def pictures(count: int, side: int) -> Any:
         return (torch.rand(count, side, side, 3) * 2 - 1).permute(0, 3, 1, 2)
@@ -40,7 +42,7 @@ def recipe_ms(network: str, vgg: str, dlib: str) -> float:
             times.append(time.process_time())
 
     script.load_faces = lambda _: torch.zeros(65, 3, 160, 160, dtype=torch.uint8)
-    script.train = lambda net, args, _, *rest, **named: train(net, args, batches(), *rest, **named)
+    script.train = lambda net, args, _, *rest, **named: loop.train(net, args, batches(), *rest, **named)
     losses = {"spcx": 0.01, "identity": 0.12, "perceptual": 0.12, "adversarial": 0.03}
     budget = {"minutes": 60, "rate": 1e-4, "anneal": 0.7, "batch": 12}
     script.main(Namespace(faces="", start=None, vgg=vgg, recogniser=dlib, **budget, **losses))
