@@ -19,7 +19,8 @@ int devices(const Arguments& arguments) {
     const std::string_view backend = to_string(network::backend_for("auto"));
 
     std::vector<Value> records{Value::record({{"device", "cpu"}, {"cores", cores}, {"backend", backend}})};
-    std::string text = fmt::format("{:<8}{} core{}; networks run on {}\n", "cpu", cores, cores == 1 ? "" : "s", backend);
+    std::string text =
+        fmt::format("{:<8}{} core{}; networks run on {}\n", "cpu", cores, cores == 1 ? "" : "s", backend);
     for (const device::Gpu& gpu : gpus) {
         const std::string name = fmt::format("cuda:{}", gpu.index);
         const std::string capability = fmt::format("{}.{}", gpu.major, gpu.minor);

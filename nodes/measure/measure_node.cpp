@@ -57,8 +57,7 @@ struct Measure {
         meter.emplace(MeterOptions{metrics, *niqe_luma == "grey" ? Luma::grey : Luma::ycbcr, fid_model, fid_mean,
                                    fid_scale, backend});
         for (const std::string& message : meter->left_out()) call.warn(message);
-        for (const std::string& model : meter->models())
-            network::note_model(call, model, backend);
+        for (const std::string& model : meter->models()) network::note_model(call, model, backend);
     }
 
     void process(Call& call) const {

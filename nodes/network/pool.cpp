@@ -25,7 +25,8 @@ void Pool::fill_streams(const std::vector<Tensor>& typical) {
     std::call_once(filled_, [&] {
         run(typical);  // the first replica, unless a probe has made it
         const auto add_one = [&] {
-            streams_->run({[this](const std::vector<Tensor>& inputs) { return run_new(inputs); }, pass_.batch}, typical);
+            streams_->run({[this](const std::vector<Tensor>& inputs) { return run_new(inputs); }, pass_.batch},
+                          typical);
         };
         std::vector<std::future<void>> others(backend_.gpu.streams - 1);
         for (std::future<void>& other : others) other = std::async(std::launch::async, add_one);

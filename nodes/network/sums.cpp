@@ -34,7 +34,8 @@ Term convolved_sum(Term x, const std::vector<int>& axes) {
 
 Graph without_sums(const Graph& graph) {
     return rewritten(graph, [](Term::Definition term) {
-        return term.operation == Operation::sum ? convolved_sum(term.operands[0], term.settings) : Term(std::move(term));
+        return term.operation == Operation::sum ? convolved_sum(term.operands[0], term.settings)
+                                                : Term(std::move(term));
     });
 }
 

@@ -13,7 +13,7 @@ struct Denoiser {
     cv::Size size;
     Denoise denoise;
     network::Backend backend{};  ///< the one in use, which for an ONNX model may be slower than the one asked for
-    int batch = 1;  ///< how many samples it is best given at once
+    int batch = 1;               ///< how many samples it is best given at once
 };
 
 /// Loads our own denoiser from its weights, or an ONNX model with the signature of AT-DDPM's authors:

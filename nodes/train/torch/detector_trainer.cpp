@@ -62,8 +62,11 @@ private:
             const auto stride = static_cast<float>(layout_.stride(level));
             for (std::int64_t i = 0; i < places.size(0); ++i) {
                 const std::int64_t scene = places[i][0], row = places[i][1], column = places[i][2];
-                const auto value = [&](int channel) { return std::clamp(cells[scene][channel][row][column], -9.F, 9.F); };
-                const cv::Point2f centre((column + value(1)) * stride + scene * scenes.size(3), (row + value(2)) * stride);
+                const auto value = [&](int channel) {
+                    return std::clamp(cells[scene][channel][row][column], -9.F, 9.F);
+                };
+                const cv::Point2f centre((column + value(1)) * stride + scene * scenes.size(3),
+                                         (row + value(2)) * stride);
                 const cv::Point2f reach = cv::Point2f(std::exp(value(3)), std::exp(value(4))) * stride / 2;
                 cv::rectangle(sheet, centre - reach, centre + reach, {0, 255, 0});
             }

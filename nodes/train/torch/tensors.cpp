@@ -35,7 +35,8 @@ network::Weights named_by(const network::Graph& graph, const network::Weights& w
 
 Tensors frozen(const network::Graph& graph, const network::Weights& weights, const Hardware& hardware) {
     Tensors tensors;
-    for (const auto& [name, tensor] : named_by(graph, weights).tensors) tensors[name] = to_torch(tensor).to(hardware.device);
+    for (const auto& [name, tensor] : named_by(graph, weights).tensors)
+        tensors[name] = to_torch(tensor).to(hardware.device);
     for (const network::Term& term : graph.terms()) {
         if (term->operation != network::Operation::convolution) continue;
         for (const network::Term& filters : std::span(term->operands).subspan(1)) {
@@ -77,7 +78,8 @@ at::Tensor pictures(const Batch& batch, cv::Mat Sample::* picture, const Hardwar
 cv::Mat sheet_of(const std::vector<at::Tensor>& rows) {
     std::vector<at::Tensor> strips;
     strips.reserve(rows.size());
-    for (const at::Tensor& row : rows) strips.push_back(row.slice(0, 0, sheet_columns).to(at::kFloat).permute({2, 0, 3, 1}).flatten(1, 2));
+    for (const at::Tensor& row : rows)
+        strips.push_back(row.slice(0, 0, sheet_columns).to(at::kFloat).permute({2, 0, 3, 1}).flatten(1, 2));
     const at::Tensor sheet = (at::cat(strips) * 127.5 + 128).clamp(0, 255).to(at::kByte).cpu().contiguous();
     return cv::Mat(sheet.size(0), sheet.size(1), CV_8UC3, sheet.data_ptr()).clone();
 }

@@ -10,8 +10,8 @@
 #include "nodes/recognise/blur.hpp"
 #include "nodes/recognise/dlib_resnet.hpp"
 #include "nodes/recognise/index.hpp"
-#include "tests/nodes/network/backends.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
+#include "tests/nodes/network/backends.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer::recognise {

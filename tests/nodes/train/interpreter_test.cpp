@@ -119,7 +119,8 @@ TEST(Interpreter, ItsOwnSecondDerivativeIsLibtorchs) {
         return parameters.gradient(100 * r1_penalty(scores, pictures) + scores.mean());
     };
     const at::Tensor expected = gradient(Interpreter::Derivatives::once);
-    EXPECT_LT(largest_gap(gradient(Interpreter::Derivatives::twice), expected), 1e-4 * expected.abs().max().item<double>());
+    EXPECT_LT(largest_gap(gradient(Interpreter::Derivatives::twice), expected),
+              1e-4 * expected.abs().max().item<double>());
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ TEST(OnnxRunner, AgreesWithOpenCvAndGivesGradients) {
 TEST(OnnxRunner, NamesAnOperationThatItDoesNotKnow) {
     const test::TemporaryFolder folder;
     const OnnxProgram program(OnnxModel(folder.write("odd.onnx", test::made_recogniser("Mish"))));
-    EXPECT_THAT(test::error_of([&] { OnnxRunner(program, {}); }), testing::HasSubstr("odd.onnx: uses the operation Mish"));
+    EXPECT_THAT(test::error_of([&] { OnnxRunner(program, {}); }),
+                testing::HasSubstr("odd.onnx: uses the operation Mish"));
 }
 
 TEST(Identity, IsTheDistanceBetweenChipsThatAreCutAsForRecognising) {
@@ -46,9 +47,11 @@ TEST(Identity, IsTheDistanceBetweenChipsThatAreCutAsForRecognising) {
     const Weights dlib = read_safetensors(find_model("dlib"));
     const Network resnet(recognise::dlib_graph(1), dlib, Backend::opencv);
     const auto descriptor = [&](const at::Tensor& face) {
-        const auto to_chip = imaging::similarity(imaging::template_points(imaging::Template::ffhq, 128),
-                                                 imaging::template_points(imaging::Template::dlib, recognise::dlib_side));
-        const cv::Mat chip = imaging::warp(to_picture(from_torch(face)), to_chip, {recognise::dlib_side, recognise::dlib_side});
+        const auto to_chip =
+            imaging::similarity(imaging::template_points(imaging::Template::ffhq, 128),
+                                imaging::template_points(imaging::Template::dlib, recognise::dlib_side));
+        const cv::Mat chip =
+            imaging::warp(to_picture(from_torch(face)), to_chip, {recognise::dlib_side, recognise::dlib_side});
         return to_torch(resnet.run({recognise::batch_of({&chip, 1}, recognise::dlib_feeding)})[0]);
     };
     const at::Tensor one = to_torch(test_pattern({1, 3, 128, 128})), other = one.flip(1).flip(2);

@@ -27,7 +27,8 @@ std::string made_recogniser(const std::string& activation) {
         tensor.set_data_type(onnx::TensorProto::FLOAT);
         for (const int side : shape) tensor.add_dims(side);
         for (std::size_t i = 0; i < network::count_of(shape); ++i) {
-            tensor.add_float_data(middle + 0.3F * static_cast<float>(std::sin(0.37 * i * i + graph.initializer_size())));
+            tensor.add_float_data(middle +
+                                  0.3F * static_cast<float>(std::sin(0.37 * i * i + graph.initializer_size())));
         }
         return tensor.name();
     };
