@@ -1,7 +1,8 @@
 # The imported target libtorch, if there is one. Its own CMake package is not used: that of a CUDA build asks for the
 # whole toolkit, and we compile no kernels against it.
 
-set(UNSHIMMER_LIBTORCH "" CACHE PATH
+# As a PATH, CMake would take `none` for a folder.
+set(UNSHIMMER_LIBTORCH "" CACHE STRING
     "The folder with libtorch's `include` and `lib`; empty for the environment's, or `none` to build without training")
 if(UNSHIMMER_LIBTORCH STREQUAL "none")
     return()
@@ -9,7 +10,8 @@ endif()
 
 set(root ${UNSHIMMER_ENVIRONMENT})
 if(UNSHIMMER_LIBTORCH)
-    set(root ${UNSHIMMER_LIBTORCH})
+    get_filename_component(root "${UNSHIMMER_LIBTORCH}" ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+    set_property(CACHE UNSHIMMER_LIBTORCH PROPERTY VALUE ${root})
 endif()
 if(NOT EXISTS ${root}/lib/libtorch_cpu.so OR NOT EXISTS ${root}/include/ATen/ATen.h)
     if(UNSHIMMER_LIBTORCH)
