@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
@@ -20,6 +21,18 @@ namespace fs = std::filesystem;
 using Degree = Difference::Degree;
 using graph::Json;
 
+/// A replay is on the processor, where a node with no `model` may choose another than it did on a GPU.
+void name_models_of_gpu(graph::Graph& graph, const Json& models) {
+    for (const Json& model : models) {
+        const auto node = std::ranges::find(graph.nodes, model.value("node", ""), &graph::GraphNode::name);
+        if (node == graph.nodes.end() || !model.value("backend", "").starts_with("CUDA")) continue;
+        for (std::size_t i = 0; i < node->params.size(); ++i) {
+            if (node->type->params[i].name == "model" && node->params[i].is_nothing())
+                node->params[i] = fs::path(model.at("path").get<std::string>()).stem().string();
+        }
+    }
+}
+
 /// Runs a report's graphs again, with all that they write sent to a temporary folder.
 class Replay {
 public:
@@ -30,6 +43,7 @@ public:
     void run(const Json& recorded) {
         graph::Graph graph = graph::from_snapshot(recorded.at("graph"), registry_);
         redirect(graph);
+        name_models_of_gpu(graph, recorded.at("models"));
         if (!inputs_are_intact(recorded.at("inputs"))) return;
 
         options_.seed = recorded.at("seed");

@@ -98,6 +98,21 @@ TEST_F(Evidence, AReplayUsesTheRecordedSeed) {
     EXPECT_THAT(replayed().out, testing::StartsWith("different\n"));
 }
 
+TEST_F(Evidence, AVideoFromAGpuIsReplayedWithTheModelThatTheGpuChose) {
+    const std::string clip = folder_ / "in.y4m";
+    ASSERT_EQ(run_program({"degrade", face_, "-o", clip, "--frames", "2"}).status, 0);
+    Json run = reported({"restore", clip, "-o", folder_ / "out.y4m", "--aligned", "--model", "lttgan-256"}).at(0);
+    for (Json& node : run["graph"]) {
+        if (node["type"] == "gan-invert") node["params"]["model"] = nullptr;
+    }
+    rewrite_report(run);
+    EXPECT_THAT(replayed().out, testing::StartsWith("different\n"));
+
+    for (Json& model : run["models"]) model["backend"] = "CUDA in fp32";
+    rewrite_report(run);
+    EXPECT_EQ(replayed().out, "identical\n");
+}
+
 TEST_F(Evidence, AComparisonOfTwoInputsReplays) {
     const Json runs = reported({"verify", face_, source_file("share/demo/portrait.png")});
     EXPECT_EQ(runs.size(), 2U);
