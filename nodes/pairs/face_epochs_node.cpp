@@ -48,6 +48,7 @@ struct FaceEpochs {
     }
 
     std::vector<Value> clips(Call& call) {
+        feed.protect(*path);
         files = media::list_inputs({*path}, false, [&](const std::string& message) { call.warn(message); });
         const std::size_t videos = std::erase_if(files, [](const media::ClipFiles& file) { return file.is_video(); });
         std::erase_if(files, [](const media::ClipFiles& file) { return is_sheet(file.path); });

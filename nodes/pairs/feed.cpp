@@ -1,5 +1,7 @@
 #include "nodes/pairs/feed.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -37,11 +39,13 @@ std::vector<Value> Feed::clips(const std::string& folder) {
     return {Value::record({{"name", "training"}, {"kind", "training"}, {"path", folder}})};
 }
 
-void Feed::protect(const std::filesystem::path& picture) const {
-    std::error_code missing;
-    if (*output_ && equivalent(picture, std::filesystem::path(**output_).replace_extension(".png"), missing)) {
-        throw std::runtime_error(picture.string() +
-                                 ": is an input, and the sheet of samples would replace it; name another output");
+void Feed::protect(const std::filesystem::path& input) const {
+    if (!*output_) return;
+    for (const auto& [extension, what] : {std::pair{".png", "sheet of samples"}, {".csv", "table of losses"}}) {
+        std::error_code missing;
+        if (!equivalent(input, std::filesystem::path(**output_).replace_extension(extension), missing)) continue;
+        throw std::runtime_error(
+            fmt::format("{}: is an input, and the {} would replace it; name another output", input.string(), what));
     }
 }
 

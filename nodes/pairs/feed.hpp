@@ -42,8 +42,8 @@ public:
     /// The one clip, whose name is the same wherever the folder lies, as the seeds come from it.
     static std::vector<Value> clips(const std::string& folder);
 
-    /// Throws if the training's sheet of samples would replace this picture.
-    void protect(const std::filesystem::path& picture) const;
+    /// Throws if the training's sheet of samples or table of losses would replace this file.
+    void protect(const std::filesystem::path& input) const;
 
     std::size_t most_held_out() const { return *held_out_; }
     std::size_t memory_bytes() const { return static_cast<std::size_t>(*memory_) << 20U; }

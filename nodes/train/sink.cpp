@@ -58,8 +58,15 @@ void Sink::begin(Call& call, const Recipe& recipe, const Optimising& usual) {
                   .precision = precision_,
                   .threads = threads_,
                   .seed = call.seed(0)};
-    if (*start_) basics.start = network::read_safetensors(network::find_model(**start_));
+    if (*start_) basics.start = read_weights(**start_);
     sitting_.emplace(std::move(options), [&] { return load_trainer(library_folder(), basics, recipe); });
+}
+
+network::Weights Sink::read_weights(const std::string& model) const {
+    const std::filesystem::path file = network::find_model(model);
+    if (std::error_code missing; equivalent(file, *output_, missing))
+        throw std::runtime_error(file.string() + ": is an input, which is never replaced; name another output");
+    return network::read_safetensors(file);
 }
 
 std::vector<bool> Sink::plan(const std::vector<Value>& clips, Call&) {

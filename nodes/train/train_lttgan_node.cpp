@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "nodes/network/catalogue.hpp"
 #include "nodes/train/judge_params.hpp"
 #include "nodes/train/sink.hpp"
 
@@ -77,7 +76,7 @@ struct TrainLttGan : Sink {
             throw std::invalid_argument(
                 fmt::format("tile: {} px does not cut {} px into equal parts", recipe.tile_px, recipe.size_px));
         }
-        if (*prior) recipe.prior = network::read_safetensors(network::find_model(**prior));
+        if (*prior) recipe.prior = read_weights(**prior);
         const double on_features = recipe.distance == Distance::contextual ? losses.contextual : 0;
         const Figures on_vgg{{"perceptual", losses.perceptual}, {"gram", losses.gram}, {"contextual", on_features}};
         recipe.judges = judges.load(on_vgg, losses.lpips, losses.identity);

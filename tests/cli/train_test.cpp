@@ -192,6 +192,23 @@ TEST_F(TrainCommand, AWrongCommandOrAnEmptyFolderIsRefusedWithTheCause) {
     EXPECT_FALSE(fs::exists(weights()));
 }
 
+TEST_F(TrainCommand, NeverReplacesItsListOfPicturesOrTheWeightsThatItBuildsOn) {
+    write_crops(input, 1, 32);
+    const Words more = small_lttgan + Words{"--steps", "1", "--overwrite"};
+    const std::string list = folder.write("list.csv", "faces/0.png,ada\n");
+    fs::copy_file(source_file("share/models/detector.safetensors"), weights());
+    for (const auto& [words, file] : std::vector<std::pair<Words, std::string>>{
+             {Words{"train", "lttgan", list, "-o", weights("list")} + tiny + more, list},
+             {command("lttgan", more + Words{"--start", weights()}), weights()},
+             {command("lttgan", more + Words{"--prior", weights()}), weights()}}) {
+        const std::string before = read_file(file);
+        const Outcome outcome = run_program(words);
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.err, HasSubstr(file + ": is an input"));
+        EXPECT_TRUE(read_file(file) == before);
+    }
+}
+
 TEST_F(TrainCommand, ABuildWithoutLibtorchSaysSo) {
     write_crops(input, 1, 32);
     // The plugin looks for libtorch's part beside the folder that it is in.
