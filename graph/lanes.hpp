@@ -11,8 +11,7 @@ namespace unshimmer::graph {
 ///
 ///   - a node that blocks has threads of its own;
 ///   - device nodes share a thread for each stream;
-///   - the host nodes that they feed, however indirectly, may map a tensor that is not ready, so they share plain
-///   threads.
+///   - the host nodes that they feed, however indirectly, share plain threads, as a tensor may not be ready.
 class Lanes {
 public:
     /// `mutex` guards every lane.

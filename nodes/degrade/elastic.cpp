@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/degrade/operations.hpp"
+#include "nodes/imaging/jpeg.hpp"
 
 namespace unshimmer::degrade {
 
@@ -69,15 +69,6 @@ Image blurred(const Image& picture, double scale, const ElasticValues& values, d
     return filter(picture, row / cv::sum(row)[0], column / cv::sum(column)[0]);
 }
 
-cv::Mat compressed(const cv::Mat& picture, int quality) {
-    const bool is_colour = picture.channels() == 3;
-    cv::Mat bytes = at_depth(picture, CV_8U);
-    if (is_colour) cv::cvtColor(bytes, bytes, cv::COLOR_RGB2BGR);
-    std::vector<uchar> file;
-    cv::imencode(".jpg", bytes, file, {cv::IMWRITE_JPEG_QUALITY, quality});
-    return cv::imdecode(file, is_colour ? cv::IMREAD_COLOR_RGB : cv::IMREAD_GRAYSCALE);
-}
-
 template <class Image>
 Image degraded(const Image& picture, const ElasticValues& values, cv::RNG& random) {
     const double own_scale = std::min(picture.size().width, picture.size().height) / reference_side;
@@ -97,8 +88,10 @@ Image degraded(const Image& picture, const ElasticValues& values, cv::RNG& rando
     cv::Mat noise(image.size(), image.type());
     random.fill(noise, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(values.noise / 255));
     image = add_noise(image, noise);
-    if (values.jpeg_quality > 0)
-        image = at_depth(beside(image, compressed(on_host(image), values.jpeg_quality)), CV_32F);
+    if (values.jpeg_quality > 0) {
+        const cv::Mat bytes = at_depth(on_host(image), CV_8U);
+        image = at_depth(beside(image, imaging::after_jpeg(bytes, values.jpeg_quality)), CV_32F);
+    }
     return resize(at_depth(image, picture.depth()), picture.size());
 }
 

@@ -1,6 +1,5 @@
 #include "nodes/pairs/camera.hpp"
 
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace unshimmer::pairs {
@@ -22,14 +21,6 @@ cv::Mat with_noise(const cv::Mat& picture, double levels, bool coloured, Dice& d
     cv::Mat result;
     cv::add(picture, noise, result, cv::noArray(), CV_8U);
     return result;
-}
-
-cv::Mat compressed(const cv::Mat& picture, int quality) {
-    cv::Mat stored;
-    cv::cvtColor(picture, stored, cv::COLOR_RGB2BGR);
-    std::vector<uchar> file;
-    cv::imencode(".jpg", stored, file, {cv::IMWRITE_JPEG_QUALITY, quality});
-    return cv::imdecode(file, cv::IMREAD_COLOR_RGB);
 }
 
 }  // namespace unshimmer::pairs

@@ -14,7 +14,4 @@ cv::Mat wobbled(const cv::Mat& picture, double rms_px, int bumps, Dice& dice);
 /// A CV_8UC3 picture with white noise of so many levels, the same in all channels unless it is `coloured`.
 cv::Mat with_noise(const cv::Mat& picture, double levels, bool coloured, Dice& dice);
 
-/// A CV_8UC3 picture after JPEG with halved chroma.
-cv::Mat compressed(const cv::Mat& picture, int quality);
-
 }  // namespace unshimmer::pairs

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "nodes/imaging/jpeg.hpp"
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
 #include "nodes/pairs/camera.hpp"
@@ -106,7 +107,7 @@ cv::Mat spoiled(cv::Mat picture, double face_px, Dice& dice) {
     if (dice.chance(0.12)) picture = converted(converted(picture, CV_8UC1), CV_8UC3);
     picture = exposed(picture, dice);
     if (dice.chance(0.5)) picture = with_noise(picture, std::pow(dice.uniform(), 2) * 12, true, dice);
-    if (dice.chance(0.3)) picture = compressed(picture, cvRound(dice.uniform(25, 90)));
+    if (dice.chance(0.3)) picture = after_jpeg(picture, cvRound(dice.uniform(25, 90)));
     return picture;
 }
 

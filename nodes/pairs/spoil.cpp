@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/degrade/elastic.hpp"
+#include "nodes/imaging/jpeg.hpp"
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
 #include "nodes/imaging/without_ipp.hpp"
@@ -31,7 +32,7 @@ cv::Mat sensed(const cv::Mat& face, const Sensor& sensor, cv::Size size, Dice& d
     const int side = std::min(sensor.side, size.width);
     cv::Mat frame = imaging::resample(imaging::converted(face, CV_8UC3), {side, side});
     frame = with_noise(frame, sensor.noise, dice.chance(0.6), dice);
-    if (sensor.may_compress && dice.chance(0.5)) frame = compressed(frame, cvRound(dice.uniform(62, 96)));
+    if (sensor.may_compress && dice.chance(0.5)) frame = imaging::after_jpeg(frame, cvRound(dice.uniform(62, 96)));
     cv::resize(frame, frame, size, 0, 0, dice.one_of({cv::INTER_LINEAR, cv::INTER_CUBIC}));
     return frame;
 }

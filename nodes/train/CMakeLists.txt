@@ -3,7 +3,7 @@ find_package(ONNX CONFIG REQUIRED)
 unshimmer_add_library(checkpoint SOURCES checkpoint.cpp LIBRARIES unshimmer::files unshimmer::network)
 unshimmer_add_library(train
     SOURCES history.cpp load_trainer.cpp onnx_program.cpp sitting.cpp
-    LIBRARIES unshimmer::checkpoint opencv_imgcodecs opencv_imgproc ${CMAKE_DL_LIBS})
+    LIBRARIES unshimmer::checkpoint unshimmer::picture ${CMAKE_DL_LIBS})
 target_link_libraries(unshimmer_train PRIVATE ONNX::onnx_proto protobuf::libprotobuf)
 
 # The plugin itself needs no libtorch. So every build has the same nodes, and only a run that trains loads it.

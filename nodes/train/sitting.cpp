@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 #include <utility>
 
 #include "nodes/files/file.hpp"
+#include "nodes/media/picture.hpp"
 
 namespace unshimmer::train {
 
@@ -55,7 +55,8 @@ Sitting::Sitting(Options options, const std::function<std::unique_ptr<Trainer>()
         throw std::runtime_error(checkpoint_name +
                                  ": an earlier training left this; --resume goes on, and --overwrite starts again");
     }
-    for (const auto& path : files()) files::check_output(path, replaces ? Existing::replace : Existing::refuse);
+    for (const auto& path : {options_.output, checkpoint_path(options_.output), beside(".csv"), beside(".png")})
+        files::check_output(path, replaces ? Existing::replace : Existing::refuse);
 
     trainer_ = make_trainer();
     if (!checkpoint) return;
@@ -101,10 +102,6 @@ void Sitting::end(bool complete) {
     }
 }
 
-std::vector<std::filesystem::path> Sitting::files() const {
-    return {options_.output, checkpoint_path(options_.output), beside(".csv"), beside(".png")};
-}
-
 std::filesystem::path Sitting::beside(const char* extension) const {
     return std::filesystem::path(options_.output).replace_extension(extension);
 }
@@ -148,13 +145,7 @@ void Sitting::review() {
     scores_ = review.scores;
     for (const auto& [name, score] : scores_) history_.add(progress_.step, {{"held_out_" + name, score}});
     save();
-    if (!review.sheet.empty()) {
-        cv::Mat bgr;
-        cv::cvtColor(review.sheet, bgr, cv::COLOR_RGB2BGR);
-        std::vector<uchar> png;
-        cv::imencode(".png", bgr, png);
-        files::write_file(beside(".png"), std::string(png.begin(), png.end()), Existing::replace);
-    }
+    if (!review.sheet.empty()) media::save_picture(beside(".png"), review.sheet, Existing::replace);
     if (!options_.tell) return;
     options_.tell(fmt::format("step {}: {}{}{}", progress_.step, losses_.empty() ? "done" : in_words(losses_),
                               scores_.empty() ? "" : "; held out: ", in_words(scores_)));

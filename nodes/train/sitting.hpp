@@ -43,9 +43,6 @@ public:
     /// Saves what has not been, with a last review if the training is `complete`.
     void end(bool complete);
 
-    /// The weights, the checkpoint, the table and the sheet.
-    std::vector<std::filesystem::path> files() const;
-
     const Trainer& trainer() const { return *trainer_; }
     const Progress& progress() const { return progress_; }
     const Figures& losses() const { return losses_; }

@@ -51,10 +51,6 @@ at::Tensor spcx_loss(const at::Tensor& output, const at::Tensor& target, int til
     return contextual_loss(at::pixel_unshuffle(output, tile_px), at::pixel_unshuffle(target, tile_px));
 }
 
-at::Tensor unit_length(const at::Tensor& features) {
-    return features * ((features * features).sum(1, true) + 1e-4).rsqrt();
-}
-
 at::Tensor perceptual_loss(at::TensorList taps, at::TensorList targets, at::TensorList channel_weights) {
     std::vector<at::Tensor> terms;
     for (std::size_t i = 0; i < taps.size(); ++i) {

@@ -23,9 +23,6 @@ at::Tensor contextual_loss(const at::Tensor& features, const at::Tensor& target,
 /// tiles. Throws unless `tile_px` divides the sides.
 at::Tensor spcx_loss(const at::Tensor& output, const at::Tensor& target, int tile_px);
 
-/// Each pixel's vector of channels at unit length, in the same precision.
-at::Tensor unit_length(const at::Tensor& features);
-
 /// The squared distance between unit-length features, averaged over space and summed over any number of taps. With
 /// LPIPS's `channel_weights`, C for each tap, and VGG-16's five taps, it is LPIPS.
 at::Tensor perceptual_loss(at::TensorList taps, at::TensorList targets, at::TensorList channel_weights = {});

@@ -101,7 +101,7 @@ TEST(Losses, CrpsIsLeastAtTheQuartiles) {
 TEST(Losses, OnFeaturesAreAsWorkedOut) {
     // Two pixels of two channels: (3, 4) and (0, 2), against (5, 0) and (0, 7).
     const at::Tensor a = shaped({3, 0, 4, 2}, {1, 2, 1, 2}), b = shaped({5, 0, 0, 7}, {1, 2, 1, 2});
-    const at::Tensor x = unit_length(a), y = unit_length(b);
+    const at::Tensor x = a / (a * a).sum(1, true).sqrt(), y = b / (b * b).sum(1, true).sqrt();
     EXPECT_NEAR(value(perceptual_loss({x, y, x}, {y, y, y})), 2 * (0.16 + 0.64) / 2, 1e-4);
     EXPECT_NEAR(value(perceptual_loss({x}, {y}, {shaped({2, 0.5}, {2})})), (2 * 0.16 + 0.5 * 0.64) / 2, 1e-4);
     EXPECT_NEAR(value(perceptual_loss({x.to(at::kBFloat16)}, {y.to(at::kBFloat16)})), 0.4, 1e-2);
