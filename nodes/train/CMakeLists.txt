@@ -17,4 +17,6 @@ add_custom_target(training)
 include(${PROJECT_SOURCE_DIR}/cmake/libtorch.cmake)
 if(TARGET libtorch)
     add_subdirectory(torch)
+else()
+    file(REMOVE ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libunshimmer_torch.so)  # left by a build that had a libtorch
 endif()
