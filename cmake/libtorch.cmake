@@ -21,7 +21,8 @@ if(NOT EXISTS ${root}/lib/libtorch_cpu.so OR NOT EXISTS ${root}/include/ATen/ATe
     return()
 endif()
 
-add_library(libtorch INTERFACE IMPORTED)
+add_library(libtorch INTERFACE IMPORTED GLOBAL)
+set_target_properties(libtorch PROPERTIES LIBRARY_FOLDER ${root}/lib)
 target_link_libraries(libtorch INTERFACE ${root}/lib/libtorch_cpu.so ${root}/lib/libc10.so)
 if(UNSHIMMER_LIBTORCH)
     # Its headers must come before the environment's namesakes, and its copies of fmt and protobuf must not.
