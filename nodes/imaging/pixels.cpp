@@ -90,15 +90,6 @@ double exposure_gain(const cv::Mat& picture) {
     return wanted / std::clamp<double>(quantile(to_float(sample), highlights), wanted / most, wanted);
 }
 
-double noise_sigma(const cv::Mat& picture) {
-    // Immerkaer's filter (1996), whose gain for white noise is 6, with the median for his mean.
-    const cv::Matx13f second_difference(1, -2, 1);
-    constexpr double median_of_absolute_normal = 0.6745;
-    cv::Mat response;
-    cv::sepFilter2D(luma(picture), response, CV_32F, second_difference, second_difference);
-    return quantile(cv::abs(response), 0.5) / (6 * median_of_absolute_normal);
-}
-
 float quantile(const cv::Mat& values, double share) {
     cv::Mat copy = values.clone();
     const auto count = std::ptrdiff_t(copy.total()) * copy.channels();

@@ -31,9 +31,6 @@ cv::Mat to_srgb(const cv::Mat& linear);
 /// exposures, and would find nothing in 12 bits stored in 16.
 double exposure_gain(const cv::Mat& picture);
 
-/// The deviation of white noise in a picture's luma, as a share of white. Edges do not raise it.
-double noise_sigma(const cv::Mat& picture);
-
 /// The value that `share` of a float picture's values lie below.
 float quantile(const cv::Mat& values, double share);
 

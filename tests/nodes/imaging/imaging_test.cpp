@@ -53,12 +53,6 @@ TEST(Pixels, OnlyADarkPictureGetsAGain) {
     EXPECT_NEAR(exposure_gain(converted(test::portrait(), CV_16UC1) / 16), 8, 0.5);
 }
 
-TEST(Pixels, NoiseIsMeasuredAmongEdges) {
-    const cv::Mat clean = luma(portrait_crop(512));
-    EXPECT_LT(noise_sigma(clean), 0.002);
-    EXPECT_NEAR(noise_sigma(with_noise(clean, 0.03)), 0.03, 0.002);
-}
-
 TEST(CubicPicture, GivesWhatOpenCvDoesInsideAndPastEveryEdge) {
     const cv::Matx23d to_picture(0.75, 0.125, -9.5, -0.0625, 0.875, -4.25);  // on OpenCV's grid of 1/32 px
     for (const int channels : {1, 3, 4}) {
