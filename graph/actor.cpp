@@ -1,5 +1,7 @@
 #include "graph/actor.hpp"
 
+#include <algorithm>
+
 namespace unshimmer::graph {
 namespace {
 
@@ -36,7 +38,13 @@ us_call Actor::make_call(Journal::Pen& pen, const Value& clip, std::uint64_t see
 }
 
 us_call Actor::make_call(Journal::Pen& pen, const Page& clip) const {
-    return make_call(pen, clip.clip, mix_name(seed_, clip.clip.get<std::string>("name")));
+    return make_call(pen, clip.clip, seed_for(clip));
+}
+
+std::uint64_t Actor::seed_for(const Page& clip) const { return mix_name(seed_, clip.clip.get<std::string>("name")); }
+
+std::size_t Actor::connected_inputs() const {
+    return std::ranges::count_if(node_.inputs, [](const auto& edge) { return edge.has_value(); });
 }
 
 std::vector<Value> Actor::clips() { return first_->clips(make_call(run_pen_, run_page_.clip, seed_)); }
@@ -53,10 +61,10 @@ void* Actor::open(Page& clip) {
     return state;
 }
 
-bool Actor::process(Page& clip, void* state, const Request& request) {
+bool Actor::process(Page& clip, std::uint64_t seed, void* state, const Request& request) {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "process", clip, request.tick);
     Journal::Pen pen(journal_, clip, node_.name, request.tick);
-    us_call call = make_call(pen, clip);
+    us_call call = make_call(pen, clip.clip, seed);
     call.info.tick = request.tick;
     call.info.item = request.item;
     call.info.past = request.reach.past;

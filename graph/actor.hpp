@@ -30,11 +30,13 @@ public:
     const plugins::NodeType& type() const { return *node_.type; }
     Window window() const { return first_->window(); }
     const plugins::Wishes& wishes() const { return first_->wishes(); }
+    std::size_t connected_inputs() const;
+    std::uint64_t seed_for(const Page& clip) const;
 
     std::vector<Value> clips();
     std::vector<bool> plan(const Value& clips);
     void* open(Page& clip);
-    bool process(Page& clip, void* state, const Request& request);
+    bool process(Page& clip, std::uint64_t seed, void* state, const Request& request);
     void close(Page& clip, void* state, Ending ending);
     Value finish(Ending ending);
 

@@ -38,14 +38,7 @@ void Journal::Pen::note(const std::string& name, const Value& value) {
     page_.records.notes.push_back({node_, name, value});
 }
 
-Journal::Stopwatch::Stopwatch(Journal& journal, std::string_view node, std::string_view hook, const Page& page,
-                              std::optional<std::int64_t> tick)
-    : journal_(journal) {
-    if (journal.wants_spans()) span_ = {node, hook, page.clip, tick, Span::Clock::now(), {}};
-}
-
-Journal::Stopwatch::~Stopwatch() {
-    if (!span_) return;
+void Journal::Stopwatch::stop() {
     span_->end = Span::Clock::now();
     journal_.show(*span_);
 }

@@ -42,14 +42,21 @@ public:
     class Stopwatch {
     public:
         Stopwatch(Journal& journal, std::string_view node, std::string_view hook, const Page& page,
-                  std::optional<std::int64_t> tick = {});
-        ~Stopwatch();
+                  std::optional<std::int64_t> tick = {})
+            : journal_(journal) {
+            if (journal.wants_spans()) span_ = std::make_unique<Span>(node, hook, page.clip, tick, Span::Clock::now());
+        }
+        ~Stopwatch() {
+            if (span_) stop();
+        }
         Stopwatch(const Stopwatch&) = delete;
         Stopwatch& operator=(const Stopwatch&) = delete;
 
     private:
+        void stop();
+
         Journal& journal_;
-        std::optional<Span> span_;
+        std::unique_ptr<Span> span_;
     };
 
     explicit Journal(const RunOptions& options) : options_(options) {}

@@ -26,6 +26,16 @@ public:
     Lane(std::mutex& mutex, int threads, std::unique_ptr<Pool> pool, std::function<void()> prepare_thread)
         : mutex_(mutex), prepare_thread_(std::move(prepare_thread)), threads_(threads), pool_(std::move(pool)) {}
 
+    /// Takes the lock back after a job's work. It is held for less time than a thread takes to sleep, so this spins
+    /// first.
+    static void relock(Lock& lock) {
+        constexpr int spins = 100;
+        for (int spin = 0; spin < spins; ++spin, __builtin_ia32_pause()) {
+            if (lock.try_lock()) return;
+        }
+        lock.lock();
+    }
+
     void push(Rank rank, Job job) {
         jobs_.emplace(rank, std::move(job));
         if (workers_ == threads_) return;

@@ -7,7 +7,7 @@
 #include <list>
 
 #include "graph/inbox.hpp"
-#include "graph/lanes.hpp"
+#include "graph/routes.hpp"
 
 namespace unshimmer::graph {
 namespace {
@@ -38,15 +38,23 @@ struct Clip {
     ClipResult& result;
     Journal::Page page;
     std::vector<Stage> stages;
+    std::vector<std::uint64_t> seeds;                ///< each node's
     std::map<std::int64_t, std::size_t> nodes_left;  ///< for each tick in flight
     std::int64_t ticks_read = 0;
     int jobs = 0;  ///< queued or running
     bool ended = false;
     bool closing = false;
-    bool stopped = false;
     std::optional<Failure> failure;
+    std::atomic<bool> stopped = false, failed = false;  ///< followers look at these without the lock
 
-    bool abandoned() const { return stopped || failure; }
+    /// Of several failures the earliest is kept.
+    void fail(Failure next) {
+        const auto place = [](const Failure& of) { return std::pair(of.tick, of.node); };
+        if (!failure || (!closing && place(next) < place(*failure))) failure = std::move(next);
+        failed = true;
+    }
+
+    bool abandoned() const { return stopped || failed; }
     Ending ending() const { return failure ? Ending::failed : stopped ? Ending::stopped : Ending::complete; }
 };
 
@@ -63,23 +71,12 @@ public:
         : actors_(actors),
           results_(results),
           journal_(journal),
-          readers_(actors.size()),
-          lanes_(actors, mutex_, options) {
+          lanes_(actors, mutex_, options),
+          routes_(actors, lanes_) {
         const int for_streams = options.device == US_HOST ? 0 : ticks_for_each_stream * options.streams;
         clip_budget_ = options.budget > 0 ? options.budget : lanes_.threads() + 2 + for_streams;
-
-        std::vector<std::size_t> lookahead(actors.size());  // the most that windows add up to on a path to each node
-        for (std::size_t node = 0; node < actors.size(); ++node) {
-            const auto& inputs = actors[node].node().inputs;
-            for (std::size_t port = 0; port < inputs.size(); ++port) {
-                if (!inputs[port]) continue;
-                readers_[inputs[port]->node].push_back({inputs[port]->port, node, port});
-                lookahead[node] = std::max(lookahead[node], lookahead[inputs[port]->node]);
-            }
-            lookahead[node] += actors[node].window().future;
-            has_serial_ = has_serial_ || (node != source && is_serial(node));
-        }
-        tick_budget_ = clip_budget_ + std::ranges::max(lookahead);
+        tick_budget_ = clip_budget_ + routes_.lookahead();
+        has_serial_ = std::ranges::any_of(routes_.queued(), [this](std::size_t node) { return is_serial(node); });
     }
 
     void run() {
@@ -94,10 +91,6 @@ public:
     }
 
 private:
-    struct Reader {
-        std::size_t output, node, port;
-    };
-
     bool is_serial(std::size_t node) const { return actors_[node].type().concurrency == Concurrency::serial; }
 
     /// Queues the source's next read, if the budgets allow one.
@@ -117,13 +110,12 @@ private:
     void start_clip(std::size_t index) {
         Clip& clip = clips_.emplace_back(index, results_[index]);
         for (const Actor& actor : actors_) {
-            const auto& inputs = actor.node().inputs;
-            const auto connected = std::ranges::count_if(inputs, [](const auto& edge) { return edge.has_value(); });
-            clip.stages.push_back({Inbox(inputs.size(), connected, actor.window())});
+            clip.stages.push_back({Inbox(actor.node().inputs.size(), actor.connected_inputs(), actor.window())});
+            clip.seeds.push_back(actor.seed_for(clip.page));
         }
     }
 
-    void push(Clip& clip, std::size_t node, std::int64_t tick, Lane::Job job) {
+    void push(Clip& clip, std::size_t node, std::int64_t tick, auto job) {
         ++clip.jobs;
         lanes_.of(node).push({clip.index, tick}, [this, &clip, job = std::move(job)](Lane::Lock& lock) {
             job(lock);
@@ -133,8 +125,9 @@ private:
         });
     }
 
-    /// Runs a node's code without the lock, and fails the clip if it throws. Of several failures the earliest is kept.
-    void attempt(Clip& clip, std::size_t node, std::optional<std::int64_t> tick, Lane::Lock& lock, const auto& body) {
+    /// Runs a node's code without the lock, and fails the clip if it throws. The body may move `node` on.
+    void attempt(Clip& clip, const std::size_t& node, std::optional<std::int64_t> tick, Lane::Lock& lock,
+                 const auto& body) {
         std::optional<Failure> failure;
         lock.unlock();
         try {
@@ -142,25 +135,41 @@ private:
         } catch (const std::exception& error) {
             failure = {tick, node, error.what()};
         }
-        lock.lock();
-        const auto place = [](const Failure& of) { return std::pair(of.tick, of.node); };
-        if (failure && (!clip.failure || (!clip.closing && place(*failure) < place(*clip.failure))))
-            clip.failure = failure;
+        Lane::relock(lock);
+        if (failure) clip.fail(std::move(*failure));
     }
 
-    /// Runs `process` unless the clip is abandoned. A node that saw a stop may have cut its work short, so the stop is
-    /// looked for afterwards too.
+    /// A node that saw a stop may have cut its work short, so this is asked after each call as well as before.
+    bool goes_on(Clip& clip) const {
+        if (journal_.stop_requested()) clip.stopped = true;
+        return !clip.abandoned();
+    }
+
+    /// Runs `process` unless the clip is abandoned.
     bool process(Clip& clip, std::size_t node, const Actor::Request& request, Lane::Lock& lock) {
-        const auto goes_on = [&] {
-            clip.stopped = clip.stopped || journal_.stop_requested();
-            return !clip.abandoned();
-        };
-        if (goes_on()) open(clip, node, lock);
+        if (goes_on(clip)) open(clip, node, lock);
         bool more = false;
         void* const state = clip.stages[node].state.value_or(nullptr);
-        if (goes_on())
-            attempt(clip, node, request.tick, lock, [&] { more = actors_[node].process(clip.page, state, request); });
-        return goes_on() && more;
+        const auto call = [&] { more = actors_[node].process(clip.page, clip.seeds[node], state, request); };
+        if (goes_on(clip)) attempt(clip, node, request.tick, lock, call);
+        return goes_on(clip) && more;
+    }
+
+    /// Runs the nodes that follow this one, and moves `node` and `outputs` on to the last of them.
+    void run_followers(Clip& clip, std::size_t& node, std::int64_t tick, std::vector<Value>& outputs) {
+        std::vector<Value> inputs;
+        for (const Routes::Reader* to = nullptr; goes_on(clip) && (to = routes_.follower(node));) {
+            node = to->node;
+            Actor& actor = actors_[node];
+            inputs.resize(actor.type().inputs.size());
+            inputs[to->port] = std::move(outputs[to->output]);
+            outputs.clear();
+            outputs.resize(actor.type().outputs.size());
+            if (!plugins::is_skipped(actor.type(), inputs))
+                actor.process(clip.page, clip.seeds[node], nullptr,
+                              {.tick = tick, .inputs = inputs, .outputs = outputs});
+            inputs[to->port] = {};
+        }
     }
 
     void open(Clip& clip, std::size_t node, Lane::Lock& lock) {
@@ -178,22 +187,31 @@ private:
     void read(Clip& clip, Lane::Lock& lock) {
         const std::int64_t tick = clip.ticks_read;
         std::vector<Value> outputs(actors_[source].type().outputs.size());
-        if (process(clip, source, {.tick = tick, .outputs = outputs}, lock)) {
+        const bool more = process(clip, source, {.tick = tick, .outputs = outputs}, lock);
+        if (more) {
             ++clip.ticks_read;
             ++ticks_in_flight_;
-            clip.nodes_left[tick] = actors_.size();
-            for (std::size_t node = source + 1; node < actors_.size(); ++node) clip.stages[node].inbox.add_tick();
-            hand_on(clip, source, tick, outputs);
+            clip.nodes_left[tick] = 1 + routes_.queued().size();
+            for (const std::size_t node : routes_.queued()) clip.stages[node].inbox.add_tick();
         } else {
             close(clip, source, lock);
             clip.ended = true;
         }
         reading_ = false;
+        if (more) {
+            feed();
+            hand_on(clip, source, tick, outputs, lock);
+        }
         advance_all(clip);
     }
 
-    void hand_on(Clip& clip, std::size_t node, std::int64_t tick, std::span<const Value> outputs) {
-        for (const Reader& to : readers_[node]) clip.stages[to.node].inbox.deliver(tick, to.port, outputs[to.output]);
+    /// Takes a node's outputs through its followers, and gives what comes out to the readers.
+    void hand_on(Clip& clip, std::size_t node, std::int64_t tick, std::vector<Value>& outputs, Lane::Lock& lock) {
+        if (routes_.follower(node)) attempt(clip, node, tick, lock, [&] { run_followers(clip, node, tick, outputs); });
+        if (clip.abandoned()) return;
+        for (const auto& to : routes_.readers(node))
+            clip.stages[to.node].inbox.deliver(tick, to.port, outputs[to.output]);
+        for (const auto& to : routes_.readers(node)) advance(clip, to.node);
         if (--clip.nodes_left[tick] > 0) return;
         clip.nodes_left.erase(tick);
         --ticks_in_flight_;
@@ -202,7 +220,7 @@ private:
     }
 
     void advance_all(Clip& clip) {
-        for (std::size_t node = source + 1; node < actors_.size(); ++node) advance(clip, node);
+        for (const std::size_t node : routes_.queued()) advance(clip, node);
     }
 
     /// Queues every tick that a node can take now.
@@ -224,8 +242,7 @@ private:
         const bool skipped = plugins::is_skipped(type, now);
         const bool mapped = type.mapped_input && !skipped;
         if (mapped && now[*type.mapped_input].kind() != Kind::list && !now[*type.mapped_input].is_nothing()) {
-            clip.failure = {parcel.tick, node, "expected a list, got " + kind_name(now[*type.mapped_input].kind())};
-            return;
+            return clip.fail({parcel.tick, node, "expected a list, got " + kind_name(now[*type.mapped_input].kind())});
         }
         const std::size_t calls = mapped ? now[*type.mapped_input].size() : skipped ? 0 : 1;
         task->outputs.resize((mapped ? calls : 1) * type.outputs.size());
@@ -233,7 +250,7 @@ private:
         for (std::size_t call = 0; call < jobs; ++call) {
             push(clip, node, parcel.tick, [=, this, &clip](Lane::Lock& lock) {
                 if (call < calls) run_call(clip, node, *task, mapped ? static_cast<std::int64_t>(call) : -1, lock);
-                if (--task->calls_left == 0 && !clip.abandoned()) finish_task(clip, node, *task, mapped);
+                if (--task->calls_left == 0 && !clip.abandoned()) finish_task(clip, node, *task, mapped, lock);
             });
         }
     }
@@ -244,16 +261,15 @@ private:
         process(clip, node, {task.parcel.tick, item, task.parcel.reach, task.parcel.inputs, outputs}, lock);
     }
 
-    void finish_task(Clip& clip, std::size_t node, Task& task, bool mapped) {
+    void finish_task(Clip& clip, std::size_t node, Task& task, bool mapped, Lane::Lock& lock) {
         if (mapped) {
             std::vector<Value> lists(actors_[node].type().outputs.size());
             plugins::gather(task.outputs, lists);
             task.outputs = std::move(lists);
         }
-        hand_on(clip, node, task.parcel.tick, task.outputs);
         clip.stages[node].busy = false;
         advance(clip, node);
-        for (const Reader& to : readers_[node]) advance(clip, to.node);
+        hand_on(clip, node, task.parcel.tick, task.outputs, lock);
     }
 
     /// Nodes close a clip only when all have done with it, so that a sink never finishes what another branch failed.
@@ -304,7 +320,6 @@ private:
     std::deque<Actor>& actors_;
     std::span<ClipResult> results_;
     Journal& journal_;
-    std::vector<std::vector<Reader>> readers_;  ///< of each node's outputs
     std::size_t clip_budget_ = 0;
     std::size_t tick_budget_ = 0;
     bool has_serial_ = false;
@@ -317,7 +332,8 @@ private:
     std::int64_t ticks_done_ = 0;
     bool reading_ = false;
 
-    Lanes lanes_;  // last, so that their threads end first
+    Lanes lanes_;  // after all that a job uses once its clip has retired, so that their threads end first
+    Routes routes_;
 };
 
 }  // namespace

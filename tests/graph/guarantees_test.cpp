@@ -182,6 +182,20 @@ TEST(Guarantee7FaultsAreLocal, AnErrorFailsItsClipAloneAndIsReportedOnceWithItsN
     EXPECT_FALSE(result.is_clean());
 }
 
+TEST(Guarantee7FaultsAreLocal, AnErrorInTheMiddleOfAChainNamesItsNodeAndGoesNoFurther) {
+    ScriptedGraph graph({9, 2});
+    const std::size_t failing = graph.add(parallel, doing([](Call& call, const Value& in) {
+                                              return call.tick() == 3 ? throw std::runtime_error("no good") : in;
+                                          }),
+                                          graph.add(parallel, passing()));
+    std::vector<double> seen;
+    graph.add(parallel, collecting(seen), failing);
+    const auto result = graph.run({.threads = 1});
+    EXPECT_EQ(result.clips[0].diagnostics.at(0).text(), "0: no good (node `n2`, frame 3)");
+    EXPECT_EQ(result.clips[1].ending, Ending::complete);
+    EXPECT_THAT(seen, ElementsAre(0, 1, 2, 0, 1));
+}
+
 TEST(Guarantee7FaultsAreLocal, AFailureToOpenOrCloseFailsTheClipForTheNodesAfter) {
     ScriptedGraph graph({2, 2, 2});
     Script first = passing();

@@ -125,6 +125,7 @@ protected:
 
     Rule random_rule(std::size_t earlier, std::size_t style_count) {
         Rule rule{static_cast<Style>(below(style_count)), static_cast<std::size_t>(below(earlier))};
+        if (below(2) == 0) rule.a = earlier - 1;  // chains, in which one node may follow another
         if (below(2) == 0) rule.b = below(earlier);
         if (below(2) == 0) rule.window = {below(4), below(4)};
         rule.salt = random_();
@@ -147,8 +148,9 @@ protected:
             const Rule& rule = rules.emplace_back(random_rule(rules.size() + 1, with_serial ? styles : serial));
             graph.add(rule.style, script_for(rule), rule.a, rule.b);
         }
-        std::deque<Tap> taps(rules.size() + 1);
-        for (std::size_t node = 0; node < taps.size(); ++node)
+        // A tap is one more reader, which breaks a chain, so half of the graphs have one on their last node alone.
+        std::map<std::size_t, Tap> taps;
+        for (std::size_t node = below(2) == 0 ? 0 : rules.size(); node <= rules.size(); ++node)
             graph.add(with_serial ? serial : per_clip, taps[node].script(), 0, node);
 
         const graph::RunResult result = graph.run({.threads = 1 + below(4), .budget = below(2) == 0 ? 1 : below(8)});
@@ -158,12 +160,12 @@ protected:
             const Ending ending = expected ? Ending::complete : Ending::failed;
             ASSERT_EQ(result.clips[clip].ending, ending);
             ASSERT_EQ(result.clips[clip].diagnostics.size(), expected ? 0U : 1U);
-            for (std::size_t node = 0; node < taps.size(); ++node) {
-                ASSERT_EQ(taps[node].endings.at(clip), ending);
+            for (auto& [node, tap] : taps) {
+                ASSERT_EQ(tap.endings.at(clip), ending);
                 if (expected) {
-                    ASSERT_EQ(taps[node].seen[clip], (*expected)[node]) << "node " << node << ", clip " << clip;
+                    ASSERT_EQ(tap.seen[clip], (*expected)[node]) << "node " << node << ", clip " << clip;
                 }
-                ASSERT_TRUE(!with_serial || std::ranges::is_sorted(taps[node].clip_order));
+                ASSERT_TRUE(!with_serial || std::ranges::is_sorted(tap.clip_order));
             }
         }
     }
@@ -173,7 +175,7 @@ private:
 };
 
 TEST_P(RandomGraph, NeverDeadlocksLosesOrReorders) {
-    for (int round = 0; round < 100; ++round) ASSERT_NO_FATAL_FAILURE(check_one()) << "round " << round;
+    for (int round = 0; round < 150; ++round) ASSERT_NO_FATAL_FAILURE(check_one()) << "round " << round;
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomGraph, testing::Range(0, 5));
