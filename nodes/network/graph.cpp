@@ -172,6 +172,11 @@ Term reshape(const Term& x, Shape shape) {
     return shape == x.shape() ? x : Term({Operation::reshape, std::move(shape), {x}});
 }
 
+Term channels_first(const Term& x) {
+    require(x.shape().size() == 4, "putting channels first", {x});
+    return Term({Operation::channels_first, {x.side(0), x.side(3), x.side(1), x.side(2)}, {x}});
+}
+
 Term slice(const Term& x, int axis, int start, int length) {
     require(has_axis(x, axis) && start >= 0 && length > 0 && start + length <= x.side(axis), "a slice", {x});
     Shape shape = x.shape();

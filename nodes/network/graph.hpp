@@ -35,6 +35,7 @@ enum class Operation {
     pixel_shuffle,  // factor
     sum,            // the axes
     reshape,
+    channels_first,
     slice,        // axis, start
     concatenate,  // axis
     pad,          // zeros after the end of each axis, up to the term's shape
@@ -139,6 +140,10 @@ Term sum(const Term& x, const std::vector<int>& axes);
 Term mean(const Term& x, const std::vector<int>& axes);
 
 Term reshape(const Term& x, Shape shape);
+
+/// From N x H x W x C to N x C x H x W.
+Term channels_first(const Term& x);
+
 Term slice(const Term& x, int axis, int start, int length);
 Term concatenate(const std::vector<Term>& parts, int axis);
 

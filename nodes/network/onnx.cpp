@@ -90,6 +90,9 @@ public:
             case Operation::reshape:
                 type("Reshape").operand(term.shape);
                 break;
+            case Operation::channels_first:
+                type("Transpose").set("perm", Shape{0, 3, 1, 2});
+                break;
             case Operation::slice:
                 write_slice(settings[0], settings[1], term.shape[settings[0]]);
                 break;
@@ -148,6 +151,11 @@ private:
 
     NodeWriter& set(const char* name, const char* value) {
         attribute(name, onnx::AttributeProto::STRING).set_s(value);
+        return *this;
+    }
+
+    NodeWriter& set(const char* name, const std::vector<int>& values) {
+        attribute(name, onnx::AttributeProto::INTS).mutable_ints()->Add(values.begin(), values.end());
         return *this;
     }
 

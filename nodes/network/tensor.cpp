@@ -75,6 +75,12 @@ Tensor to_tensor(const cv::Mat& picture, double scale, double shift) {
     return batch;
 }
 
+Tensor to_channels_last(const cv::Mat& picture, double scale, double shift) {
+    Tensor batch({1, picture.rows, picture.cols, picture.channels()});
+    picture.convertTo(batch.row().reshape(picture.channels(), picture.rows), CV_32F, scale, shift);
+    return batch;
+}
+
 cv::Mat to_picture(const Tensor& batch, int item, double scale, double shift) {
     cv::Mat picture;
     cv::merge(planes_of(batch, item), picture);

@@ -45,6 +45,9 @@ private:
 /// A batch of one picture, as `picture * scale + shift`. The defaults take 0..1 to -1..1.
 Tensor to_tensor(const cv::Mat& picture, double scale = 2, double shift = -1);
 
+/// The same as 1 x H x W x C.
+Tensor to_channels_last(const cv::Mat& picture, double scale, double shift);
+
 /// One picture of a batch, as `value * scale + shift` in floats. The defaults take -1..1 to 0..1.
 cv::Mat to_picture(const Tensor& batch, int item = 0, double scale = 0.5, double shift = 0.5);
 

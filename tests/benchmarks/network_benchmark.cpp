@@ -18,7 +18,7 @@ namespace {
 Graph graph_for(const Weights& weights) {
     if (weights.contains(LttGanLayout::mark)) return lttgan_graph(LttGanLayout::of(weights), 3);
     if (weights.contains(DenoiserLayout::mark)) return denoiser_graph(DenoiserLayout::of(weights));
-    if (weights.contains(DetectorLayout::mark)) return detector_graph(DetectorLayout::of(weights), {1, 3, 256, 256});
+    if (weights.contains(DetectorLayout::mark)) return detector_graph(DetectorLayout::of(weights), {1, 256, 256, 3});
     return recognise::dlib_graph(1);
 }
 

@@ -21,7 +21,8 @@ Graph detector_graph(const DetectorLayout& layout, const Shape& picture_shape) {
     const int levels = static_cast<int>(layout.widths.size());
     Graph graph{{input("input", picture_shape)}};
 
-    Term x = relu(stem(graph.inputs[0], layout.stem_width, {6, 4, 1}));
+    const Term picture = picture_shape.at(3) == 3 ? channels_first(graph.inputs[0]) : graph.inputs[0];
+    Term x = relu(stem(picture, layout.stem_width, {6, 4, 1}));
     std::vector<Term> skips;
     for (int level = 0; level < levels; ++level) {
         x = convolution(x, item("down", level), layout.widths[level], {3, 2});

@@ -220,6 +220,8 @@ private:
                 return x.sum(Sides(settings.begin(), settings.end()), true).to(at::kFloat);
             case Operation::reshape:
                 return x.reshape(Sides(term.shape.begin(), term.shape.end()));
+            case Operation::channels_first:
+                return x.permute({0, 3, 1, 2});
             case Operation::slice:
                 return x.narrow(settings[0], settings[1], term.shape[settings[0]]);
             case Operation::concatenate:

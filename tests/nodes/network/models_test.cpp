@@ -52,6 +52,13 @@ TEST_P(ShippedModels, DetectorAgreesWithPyTorch) {
     expect(maps[2], {6.06, {-4.5234, 1.0274, 0.3017, 0.7245, 0.9217, 1.1486, 1.2317, 0.5188}});
 }
 
+TEST_P(ShippedModels, DetectorGivesTheSameBitsWithChannelsLast) {
+    const Network detector = detector_network(read_safetensors(find_model("detector")), GetParam());
+    const cv::Mat part = to_picture(picture())(cv::Rect(0, 0, 96, 64));
+    const auto planar = detector.run({to_tensor(part)}), last = detector.run({to_channels_last(part, 2, -1)});
+    for (std::size_t i = 0; i < planar.size(); ++i) EXPECT_EQ(cv::norm(planar[i].row(), last[i].row()), 0);
+}
+
 TEST_P(ShippedModels, LttGanAgreesWithPyTorchWithoutForks) {
     const std::vector<Tensor> outputs = run_lttgan("lttgan", 0);
     expect(outputs[0], {1.95, {0.0951, 0.0507, -0.1709, -0.4949, 0.0427, 0.7452, -0.2966, -0.7084}});

@@ -85,6 +85,7 @@ std::vector<Case> cases() {
         {"sum_of_axes_apart", {2, 2, 1, 2}, [](X x) { return sum(x, {0, 3}); }, {14, 22}, true},
         {"mean_of_pixels", two, [](X x) { return mean(x, {2, 3}); }, {2.5, 6.5}, true},
         {"reshape", two, [](X x) { return reshape(x, {2, 4}); }, counting(8), true},
+        {"channels_first", {1, 2, 2, 2}, [](X x) { return channels_first(x); }, {1, 3, 5, 7, 2, 4, 6, 8}},
         {"slice", nine, [](X x) { return slice(x, 3, 1, 2); }, {2, 3, 5, 6, 8, 9}, true},
         {"slice_one_row", nine, [](X x) { return slice(x, 2, 1, 1); }, {4, 5, 6}, true},
         {"concatenate_items", batch, [](X x) { return concatenate({x, x * 2}, 0); }, {1, 2, 3, 4, 2, 4, 6, 8}},
