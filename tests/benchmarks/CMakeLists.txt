@@ -6,6 +6,8 @@ unshimmer_add_benchmark(elastic SOURCES elastic_benchmark.cpp LIBRARIES unshimme
 unshimmer_add_benchmark(colour SOURCES colour_benchmark.cpp LIBRARIES unshimmer::media)
 unshimmer_add_benchmark(network SOURCES network_benchmark.cpp LIBRARIES unshimmer::recognise NEEDS dlib_weights)
 unshimmer_add_benchmark(detector SOURCES detector_benchmark.cpp LIBRARIES unshimmer::face unshimmer::test_portrait)
+unshimmer_add_benchmark(embedding SOURCES embedding_benchmark.cpp
+    LIBRARIES unshimmer::engine unshimmer::test_portrait NEEDS product)
 unshimmer_add_benchmark(verify SOURCES verify_benchmark.cpp NEEDS product)
 unshimmer_add_benchmark(pairs SOURCES pairs_benchmark.cpp LIBRARIES unshimmer::spoil unshimmer::test_portrait)
 unshimmer_add_benchmark(training SOURCES training_benchmark.cpp LIBRARIES unshimmer::train NEEDS training dlib_weights)
