@@ -113,7 +113,8 @@ def quality_table(bench: Bench, degraded: Path, clean: Path) -> None:
 def seeds_table(bench: Bench, degraded: Path, everyone: Path) -> None:
     gallery = bench.make("everyone.gallery", "enrol", everyone, "--aligned")
     print_head(f"{degraded.name}, Top-1 in %", "mean", "lowest", "highest")
-    for method, words in METHODS.items():
+    for method in ("input", "gan", "diffusion"):
+        words = METHODS[method]
         command = ["evaluate", degraded, "--gallery", gallery, "--aligned", *words]
         rates = [
             100 * bench.run(f"{degraded.name} {method} seed {seed}", *command, "--seed", seed)["top1"]
