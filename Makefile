@@ -74,6 +74,7 @@ lint: $(ENVIRONMENT)
 	"$(BIN)/ruff" format --no-cache --check .
 	"$(BIN)/mypy" --strict --cache-dir build/mypy samples/python
 	"$(BIN)/mypy" --strict --cache-dir build/mypy --ignore-missing-imports tests/benchmarks/speed
+	"$(BIN)/mypy" --strict --cache-dir build/mypy --ignore-missing-imports tests/benchmarks/*.py
 
 format: $(ENVIRONMENT)
 	$(call sources,'*.[ch]' '*.[ch]pp' '*.cu') "$(BIN)/clang-format" -i

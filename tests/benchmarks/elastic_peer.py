@@ -35,6 +35,8 @@ def main(path: str) -> None:
     """Prints the mean processor time for a picture."""
     cv2.setNumThreads(1)
     picture = cv2.imread(path)
+    if picture is None:
+        raise SystemExit(f"{path}: is not a picture")
     degrade = steps(len(picture))
     degrade(image=picture)
     start = time.process_time()
