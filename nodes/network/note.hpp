@@ -18,6 +18,13 @@ inline Backend backend_for(Call& call, std::string_view precision, int batch = 1
     return backend;
 }
 
+/// The file of a model that no back end of ours runs. It is recorded in the run's report.
+inline std::filesystem::path noted_model(Call& call, const std::string& model) {
+    std::filesystem::path file = find_model(model);
+    call.note("model", Value::record({{"path", file.string()}}));
+    return file;
+}
+
 /// Records in the run's report a model, by its name or its path, and how it is run.
 inline void note_model(Call& call, const std::string& model, Backend backend) {
     call.note("model", Value::record({{"path", find_model(model).string()}, {"backend", to_string(backend)}}));

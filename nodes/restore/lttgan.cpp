@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "nodes/network/catalogue.hpp"
+#include "nodes/network/models/denoiser.hpp"
 
 namespace unshimmer::restore {
 
@@ -14,7 +15,11 @@ network::Weights read_weights(const std::filesystem::path& path) {
                                  ": is ONNX, and LTT-GAN's weights in a safetensors file were expected; "
                                  "--method enhance runs an ONNX restorer");
     }
-    return network::read_safetensors(path);
+    network::Weights weights = network::read_safetensors(path);
+    if (weights.contains(network::DenoiserLayout::mark)) {
+        throw std::runtime_error(path.string() + ": is a denoiser, and not LTT-GAN; --method diffusion runs it");
+    }
+    return weights;
 }
 
 network::Network::Builder builder_of(const network::LttGanLayout& layout, int forks, bool summarises) {

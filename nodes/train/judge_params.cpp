@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "nodes/network/catalogue.hpp"
+#include "nodes/network/note.hpp"
 
 namespace unshimmer::train {
 
 namespace {
 
-std::filesystem::path model_for(std::string_view way_out, const std::string& model) {
+std::filesystem::path model_for(Call& call, std::string_view way_out, const std::string& model) {
     try {
-        return network::find_model(model);
+        return network::noted_model(call, model);
     } catch (const std::runtime_error& missing) {
         throw std::runtime_error(fmt::format("{}. Or train without it, with{}", missing.what(), way_out));
     }
@@ -18,17 +18,17 @@ std::filesystem::path model_for(std::string_view way_out, const std::string& mod
 
 }  // namespace
 
-Judges JudgeParams::load(Figures on_vgg, double lpips, double identity) const {
+Judges JudgeParams::load(Figures on_vgg, double lpips, double identity, Call& call) const {
     Judges judges;
     on_vgg["lpips"] = lpips;
     std::string way_out;
     for (const auto& [loss, weight] : on_vgg) {
         if (weight > 0) way_out += fmt::format(" --set {}=0", loss);
     }
-    if (!way_out.empty()) judges.vgg = network::read_safetensors(model_for(way_out, vgg_), "features.");
-    if (lpips > 0) judges.lpips = network::read_safetensors(model_for(" --set lpips=0", lpips_));
+    if (!way_out.empty()) judges.vgg = network::read_safetensors(model_for(call, way_out, vgg_), "features.");
+    if (lpips > 0) judges.lpips = network::read_safetensors(model_for(call, " --set lpips=0", lpips_));
     if (identity > 0) {
-        const std::filesystem::path file = model_for(" --set identity=0", recogniser_);
+        const std::filesystem::path file = model_for(call, " --set identity=0", recogniser_);
         if (network::is_onnx(file)) {
             judges.recogniser = onnx_recogniser(file);
         } else {

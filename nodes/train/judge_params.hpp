@@ -10,7 +10,7 @@ namespace unshimmer::train {
 class JudgeParams {
 public:
     /// Reads those whose losses have a weight. One that is missing is an error, which says how to do without it.
-    Judges load(Figures on_vgg, double lpips, double identity) const;
+    Judges load(Figures on_vgg, double lpips, double identity, Call& call) const;
 
 private:
     Judges::OnnxRecogniser onnx_recogniser(const std::filesystem::path& file) const;

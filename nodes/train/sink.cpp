@@ -8,7 +8,7 @@
 #include <unshimmer/opencv.hpp>
 
 #include "nodes/imaging/pixels.hpp"
-#include "nodes/network/catalogue.hpp"
+#include "nodes/network/note.hpp"
 
 namespace unshimmer::train {
 
@@ -58,12 +58,12 @@ void Sink::begin(Call& call, const Recipe& recipe, const Optimising& usual) {
                   .precision = precision_,
                   .threads = threads_,
                   .seed = call.seed(0)};
-    if (*start_) basics.start = read_weights(**start_);
+    if (*start_) basics.start = read_weights(**start_, call);
     sitting_.emplace(std::move(options), [&] { return load_trainer(library_folder(), basics, recipe); });
 }
 
-network::Weights Sink::read_weights(const std::string& model) const {
-    const std::filesystem::path file = network::find_model(model);
+network::Weights Sink::read_weights(const std::string& model, Call& call) const {
+    const std::filesystem::path file = network::noted_model(call, model);
     if (std::error_code missing; equivalent(file, *output_, missing))
         throw std::runtime_error(file.string() + ": is an input, which is never replaced; name another output");
     return network::read_safetensors(file);

@@ -46,7 +46,7 @@ protected:
     void begin(Call& call, const Recipe& recipe, const Optimising& usual);
 
     /// Weights to build on, by a model's name or a path. Throws if the output would replace them.
-    network::Weights read_weights(const std::string& model) const;
+    network::Weights read_weights(const std::string& model, Call& call) const;
 
 private:
     Batch batch_of(const Value& samples) const;

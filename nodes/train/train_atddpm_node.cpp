@@ -40,7 +40,7 @@ struct TrainAtddpm : Sink {
                              .upscaling_share = progressive ? *upscaling_share : 0,
                              .weak_factor = weak_factor,
                              .distillation = distillation,
-                             .judges = judges.load({{"perceptual", perceptual}}, lpips, identity)},
+                             .judges = judges.load({{"perceptual", perceptual}}, lpips, identity, call)},
               {});
     }
 };

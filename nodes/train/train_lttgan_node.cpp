@@ -76,10 +76,10 @@ struct TrainLttGan : Sink {
             throw std::invalid_argument(
                 fmt::format("tile: {} px does not cut {} px into equal parts", recipe.tile_px, recipe.size_px));
         }
-        if (*prior) recipe.prior = read_weights(**prior);
+        if (*prior) recipe.prior = read_weights(**prior, call);
         const double on_features = recipe.distance == Distance::contextual ? losses.contextual : 0;
         const Figures on_vgg{{"perceptual", losses.perceptual}, {"gram", losses.gram}, {"contextual", on_features}};
-        recipe.judges = judges.load(on_vgg, losses.lpips, losses.identity);
+        recipe.judges = judges.load(on_vgg, losses.lpips, losses.identity, call);
         begin(call, recipe, {.muon = !paper, .muon_rate = 9e-4});
     }
 };

@@ -1,7 +1,6 @@
 #include "nodes/network/models/generator.hpp"
 
 #include <cmath>
-#include <stdexcept>
 
 #include "nodes/network/models/layers.hpp"
 
@@ -24,7 +23,6 @@ Term styled_convolution(const Term& x, const Term& latent, const std::string& na
 }  // namespace
 
 Term generate(const std::vector<int>& widths, const Term& latent, const Modulate& modulate) {
-    if (widths.size() < 2) throw std::invalid_argument("the generator has no level");
     const int levels = static_cast<int>(widths.size()) - 1, style_width = latent.side(1) / levels;
     // In a restorer it starts quiet, so that the input shows through. Alone it starts with StyleGAN2's unit variances:
     // from the quiet start, a prior collapses to one face.

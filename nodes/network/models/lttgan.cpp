@@ -87,9 +87,9 @@ LttGanLayout LttGanLayout::of(const Weights& weights) {
     weights.expect(mark, "LTT-GAN");
     LttGanLayout layout{
         {weights.side("generator.constant", 1)}, weights.side("code.weight", 0), weights.count("fork.", ".weight")};
-    for (int level = 0; level < weights.count("head.", ".weight"); ++level) {
-        layout.widths.push_back(weights.side(item("head", level) + ".weight", 1));
-    }
+    do {
+        layout.widths.push_back(weights.side(item("head", layout.levels()) + ".weight", 1));
+    } while (layout.levels() < weights.count("head.", ".weight"));
     return layout;
 }
 

@@ -47,7 +47,8 @@ def empty(bench: Bench) -> Iterator[Row]:
 
 def enrol(bench: Bench) -> Iterator[Row]:
     folder = inputs.photographs(bench.work)
-    ours = bench.unshimmer("enrol", folder, "-o", bench.work / "people.gallery", "--overwrite", "--json")
+    gallery = bench.work / "people.gallery"
+    ours = bench.unshimmer("enrol", folder, "-o", gallery, "--subject", "central", "--overwrite", "--json")
     theirs = bench.script("enrol", folder, bench.work / "people.npy")
     our_time, their_time = bench.best(
         *(partial(bench.seconds, command, enrolled=PHOTOGRAPHS) for command in (ours, theirs))

@@ -132,7 +132,7 @@ TEST_F(Restorers, AModelOfTheWrongShapeIsNamedWithWhatWasExpected) {
                 fails_with("(1 x 3 x 8 x 8)", "gives 1 x 6 x H x W"));
     EXPECT_THAT([&] { LttGan(folder / "model.onnx", 0, backend); }, fails_with("model.onnx", "--method enhance"));
     EXPECT_THAT([&] { LttGan(find_model("atddpm"), 0, backend); },
-                fails_with("atddpm.safetensors", "generator.constant"));
+                fails_with("atddpm.safetensors", "--method diffusion"));
 }
 
 }  // namespace
