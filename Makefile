@@ -65,11 +65,12 @@ gpu-bundle: $(OPENCV)/.complete
 sources = git ls-files -z --cached --others --exclude-standard $(1) | xargs -0
 without_toolkit = $(if $(shell command -v nvcc),,':!device/cuda.cpp' ':!samples/cuda_plugin' ':!nodes/degrade/device')
 
+# clang-tidy cannot use the header that g++ precompiled for libtorch, and reads its source instead.
 lint: $(ENVIRONMENT)
 	$(CMAKE) --preset release --log-level=warning
 	$(call sources,'*.[ch]' '*.[ch]pp' '*.cu') "$(BIN)/clang-format" --dry-run --Werror
 	$(call sources,'*.c' '*.cpp' $(without_toolkit)) -n 1 -P $(JOBS) "$(BIN)/clang-tidy" -p build/release --quiet \
-	    --extra-arg=-isystem"$(CURDIR)/.env/include"
+	    --extra-arg=-isystem"$(CURDIR)/.env/include" --extra-arg=-Wno-ignored-gch
 	"$(BIN)/ruff" check --no-cache .
 	"$(BIN)/ruff" format --no-cache --check .
 	"$(BIN)/mypy" --strict --cache-dir build/mypy samples/python
