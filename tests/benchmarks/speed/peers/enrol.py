@@ -26,6 +26,8 @@ recogniser = dlib.face_recognition_model_v1(str(MODELS / "dlib_face_recognition_
 
 def described(path: Path) -> Any:
     picture = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
+    if picture is None:
+        raise ValueError(f"{path}: is not a picture")
     boxes = detect(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), 0)
     if not boxes:
         return None
