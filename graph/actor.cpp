@@ -67,9 +67,8 @@ bool Actor::process(Page& clip, std::uint64_t seed, void* state, const Request& 
     us_call call = make_call(pen, clip.clip, seed);
     call.info.tick = request.tick;
     call.info.item = request.item;
-    call.info.past = request.reach.past;
-    call.info.future = request.reach.future;
-    call.inputs = request.inputs;
+    call.set_inputs(request.inputs, node_.inputs.size(), request.reach);
+    call.last_read = request.last_read;
     call.outputs = request.outputs;
     const auto process = [&](const plugins::Node& instance) {
         if (!wishes().stream) return instance.process(state, call);

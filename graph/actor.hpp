@@ -21,6 +21,7 @@ public:
         Window reach;  ///< the part of its window that lies in the clip
         std::span<const Value> inputs;
         std::span<Value> outputs;
+        Value* last_read = nullptr;  ///< one of `inputs` that the call may empty
     };
 
     /// Creates the node's first instance. `streams` is null in a run on the host.

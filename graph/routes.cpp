@@ -23,6 +23,7 @@ Routes::Routes(const std::deque<Actor>& actors, Lanes& lanes) : readers_(actors.
             lookahead[node] = std::max(lookahead[node], lookahead[inputs[port]->node]);
         }
         lookahead[node] += actors[node].window().future;
+        most_ports_ = std::max({most_ports_, inputs.size(), actors[node].type().outputs.size()});
     }
     lookahead_ = std::ranges::max(lookahead);
 

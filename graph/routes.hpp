@@ -28,11 +28,15 @@ public:
     /// The most ticks that windows add up to on any path.
     std::size_t lookahead() const { return lookahead_; }
 
+    /// The most inputs, or outputs, that any node has.
+    std::size_t most_ports() const { return most_ports_; }
+
 private:
     std::vector<std::vector<Reader>> readers_;
     std::vector<const Reader*> followers_;
     std::vector<std::size_t> queued_;
     std::size_t lookahead_ = 0;
+    std::size_t most_ports_ = 0;
 };
 
 }  // namespace unshimmer::graph

@@ -157,18 +157,20 @@ private:
 
     /// Runs the nodes that follow this one, and moves `node` and `outputs` on to the last of them.
     void run_followers(Clip& clip, std::size_t& node, std::int64_t tick, std::vector<Value>& outputs) {
-        std::vector<Value> inputs;
+        std::vector<Value> inputs(routes_.most_ports());
+        outputs.resize(routes_.most_ports());
         for (const Routes::Reader* to = nullptr; goes_on(clip) && (to = routes_.follower(node));) {
             node = to->node;
             Actor& actor = actors_[node];
-            inputs.resize(actor.type().inputs.size());
-            inputs[to->port] = std::move(outputs[to->output]);
-            outputs.clear();
-            outputs.resize(actor.type().outputs.size());
-            if (!plugins::is_skipped(actor.type(), inputs))
-                actor.process(clip.page, clip.seeds[node], nullptr,
-                              {.tick = tick, .inputs = inputs, .outputs = outputs});
-            inputs[to->port] = {};
+            Value& input = inputs[to->port] = std::move(outputs[to->output]);
+            for (Value& unread : outputs) unread = {};
+            const Actor::Request request{.tick = tick,
+                                         .inputs = std::span(inputs).first(actor.type().inputs.size()),
+                                         .outputs = std::span(outputs).first(actor.type().outputs.size()),
+                                         .last_read = &input};
+            if (!plugins::is_skipped(actor.type(), request.inputs))
+                actor.process(clip.page, clip.seeds[node], nullptr, request);
+            input = {};
         }
     }
 

@@ -38,14 +38,26 @@ struct us_call {
     /// `clip` must outlive this.
     us_call(unshimmer::plugins::Listener& hearer, const Value& clip, std::uint64_t seed)
         : listener(&hearer),
-          info{sizeof(us_call_info), US_COMPLETE, clip.handle(), 0, -1, 0, 0, seed, US_HOST, 1, nullptr} {}
+          info{sizeof(us_call_info), US_COMPLETE, clip.handle(), 0, -1, 0, 0, seed, US_HOST, 1, nullptr, nullptr, 0} {}
+
+    /// `window` has a value for each port, for each tick of `reach` in turn.
+    void set_inputs(std::span<const Value> window, std::size_t ports, unshimmer::Window reach) {
+        info.inputs = Value::handles(window);
+        info.input_ports = ports;
+        info.past = reach.past;
+        info.future = reach.future;
+    }
 
     unshimmer::plugins::Listener* listener;
     us_call_info info;
     std::string_view speaker;  ///< what goes before each of the node's messages
     std::span<const Value> params;
-    std::span<const Value> inputs;  ///< for each tick of the window in turn, a value for each port
     std::span<Value> outputs;
+
+    /// An input that nothing reads after this call, if there is one. An output that is set to it is its `heir`, and
+    /// takes over its reference once the node has returned.
+    Value* last_read = nullptr;
+    Value* heir = nullptr;
 
     Value result;
     unshimmer::plugins::Wishes wishes;

@@ -60,9 +60,8 @@ public:
         node.close(state, closing);
     }
 
-    /// A tick's outputs, or nothing at the end of a source's clip.
-    Value run_tick(void* state, us_call tick) const {
-        const auto now = tick.inputs.subspan(tick.info.past * type.inputs.size(), type.inputs.size());
+    /// A tick's outputs, or nothing at the end of a source's clip. `now` is its own inputs.
+    Value run_tick(void* state, us_call tick, std::span<const Value> now = {}) const {
         if (is_skipped(type, now)) return Value::record();
 
         std::vector<Value> outputs(type.outputs.size());
@@ -126,10 +125,10 @@ std::vector<Value> Harness::run_clip(const std::vector<Value>& ticks, const Valu
         for (int tick = 0; tick < length; ++tick) {
             us_call call = bench_->call(clip);
             call.info.tick = tick;
-            const int past = call.info.past = std::min(bench_->node.window().past, tick);
-            const int future = call.info.future = std::min(bench_->node.window().future, length - 1 - tick);
-            call.inputs = std::span(inputs).subspan((tick - past) * ports, (past + 1 + future) * ports);
-            outputs.push_back(bench_->run_tick(state, call));
+            const Window reach{std::min(bench_->node.window().past, tick),
+                               std::min(bench_->node.window().future, length - 1 - tick)};
+            call.set_inputs(std::span(inputs).subspan((tick - reach.past) * ports), ports, reach);
+            outputs.push_back(bench_->run_tick(state, call, std::span(inputs).subspan(tick * ports, ports)));
         }
     });
     return outputs;

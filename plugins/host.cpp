@@ -8,9 +8,23 @@ namespace {
 
 us_value* input(us_call* call, uint32_t port, int32_t tick_offset) {
     const us_call_info& info = call->info;
-    const std::size_t ports = call->inputs.size() / (info.past + 1 + info.future);
-    if (port >= ports || tick_offset < -info.past || tick_offset > info.future) return nullptr;
-    return call->inputs[(info.past + tick_offset) * ports + port].handle();
+    if (port >= info.input_ports || tick_offset < -info.past || tick_offset > info.future) return nullptr;
+    return info.inputs[(info.past + tick_offset) * info.input_ports + port];
+}
+
+void give_output(us_call* call, uint32_t port, us_value* value) {
+    Value given = value ? Value::adopt(value) : Value();
+    if (port >= call->outputs.size()) return;
+    if (call->heir == &call->outputs[port]) call->heir = nullptr;
+    call->outputs[port] = std::move(given);
+}
+
+void set_output(us_call* call, uint32_t port, us_value* value) {
+    if (call->last_read && call->last_read->handle() == value && !call->heir && port < call->outputs.size()) {
+        call->heir = &call->outputs[port];
+    } else {
+        give_output(call, port, Value::borrow(value).detach());
+    }
 }
 
 /// Passes a node's words to its listener. What that throws cannot go back through the plugin.
@@ -41,9 +55,8 @@ us_host make_table() {
         return index < call->params.size() ? call->params[index].handle() : nullptr;
     };
     table.input = input;
-    table.set_output = [](us_call* call, uint32_t port, us_value* value) {
-        if (port < call->outputs.size()) call->outputs[port] = Value::borrow(value);
-    };
+    table.set_output = set_output;
+    table.give_output = give_output;
     table.set_result = [](us_call* call, us_value* value) { call->result = Value::borrow(value); };
     table.set_window = [](us_call* call, int32_t past, int32_t future) { call->wishes.window = {past, future}; };
     table.report = report;

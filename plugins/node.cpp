@@ -7,11 +7,13 @@
 namespace unshimmer::plugins {
 namespace {
 
+[[noreturn, gnu::cold]] void fail(const us_call& call) {
+    throw std::runtime_error(std::string(call.speaker) +
+                             (call.error.empty() ? "it failed, and gave no reason" : call.error));
+}
+
 int32_t checked(int32_t status, const us_call& call) {
-    if (status != US_OK && status != US_END) {
-        throw std::runtime_error(std::string(call.speaker) +
-                                 (call.error.empty() ? "it failed, and gave no reason" : call.error));
-    }
+    if (status != US_OK && status != US_END) fail(call);
     return status;
 }
 
@@ -67,7 +69,11 @@ void* Node::open(us_call call) const {
     return state;
 }
 
-bool Node::process(void* state, us_call& call) const { return run(hooks_.process, state, call) == US_OK; }
+bool Node::process(void* state, us_call& call) const {
+    const int32_t status = run(hooks_.process, state, call);
+    if (call.heir) *call.heir = std::move(*call.last_read);
+    return status == US_OK;
+}
 
 void Node::close(void* state, us_call call) const { run(hooks_.close, state, call); }
 
@@ -75,13 +81,6 @@ Value Node::finish(us_call call) const {
     run(hooks_.finish, nullptr, call);
     if (!call.result.is_nothing()) call.result.expect(Kind::record);
     return call.result;
-}
-
-bool is_skipped(const NodeType& type, std::span<const Value> inputs) {
-    for (std::size_t port = 0; port < inputs.size(); ++port) {
-        if (inputs[port].is_nothing() && !type.inputs[port].optional) return true;
-    }
-    return false;
 }
 
 void gather(std::span<const Value> item_outputs, std::span<Value> outputs) {

@@ -45,7 +45,12 @@ private:
 };
 
 /// Whether a node is skipped on a tick with these inputs, one for each port.
-bool is_skipped(const NodeType& type, std::span<const Value> inputs);
+inline bool is_skipped(const NodeType& type, std::span<const Value> inputs) {
+    for (std::size_t port = 0; port < inputs.size(); ++port) {
+        if (inputs[port].is_nothing() && !type.inputs[port].optional) return true;
+    }
+    return false;
+}
 
 /// Makes a mapped node's outputs, a list for each port, from those of its items, which lie item after item.
 void gather(std::span<const Value> item_outputs, std::span<Value> outputs);

@@ -84,7 +84,9 @@ us_value* make_list(us_value* const* items, uint64_t length) {
 us_value* make_record(us_value* base, const char* const* keys, us_value* const* values, uint64_t length) {
     return make([&] {
         const auto* inherited = content<Record>(base);
-        Record record = inherited ? *inherited : Record();
+        Record record;
+        record.reserve((inherited ? inherited->size() : 0) + length);
+        if (inherited) record = *inherited;
         for (uint64_t i = 0; i < length; ++i) {
             auto field = std::ranges::find(record, keys[i], &Field::key);
             if (field == record.end()) field = record.insert(field, {keys[i], {}});

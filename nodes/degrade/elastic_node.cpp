@@ -47,7 +47,7 @@ struct ElasticDegrade {
         const Value drawn = record_of(values);
         if (report && call.tick() == 0) call.note("elastic", drawn);
 
-        const Frame clean = call.get(frame);
+        const Frame& clean = call.get(frame);
         const auto degrade = [&](const auto& image) { return elastic_degrade(image, values, for_frame); };
         call.set(degraded, clean.with({{"image", changed_image(call, clean, degrade)}, {"elastic", drawn}}));
     }

@@ -71,7 +71,7 @@ struct TurbulenceNode {
                 air.emplace(scene.size(), conditions, call.seed(call.tick()));
             return operations::at_depth(air->film(operations::at_depth(scene, CV_32F)), scene.depth());
         };
-        const Frame clean = call.get(frame);
+        const Frame& clean = call.get(frame);
         call.set(filmed, clean.with("image", changed_image(call, clean, film)));
     }
 };

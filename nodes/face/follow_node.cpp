@@ -42,7 +42,7 @@ struct Follow {
         bool skipped = false;
         std::vector<Detection> known;
         for (int offset = -call.past(); offset <= call.future(); ++offset) {
-            const Value searched = call.get(found, offset);
+            const Value& searched = call.get(found, offset);
             skipped = skipped || searched.is_nothing();
             std::ranges::copy(detections_of(searched), std::back_inserter(known));
         }

@@ -24,7 +24,7 @@ struct Paste {
     Output pasted{"frame", "frame"};
 
     void process(Call& call) const {
-        const Frame own = call.get(frame);
+        const Frame& own = call.get(frame);
         const std::vector<Face> shown = shown_faces(call);
         if (shown.empty() && scale == 1) return call.set(pasted, own);
 

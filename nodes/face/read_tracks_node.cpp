@@ -53,7 +53,8 @@ struct ReadTracks {
     }
 
     void process(State& state, Call& call) const {
-        const Frame own = call.get(frame), next = call.get(frame, 1);
+        const Frame& own = call.get(frame);
+        const Frame& next = call.get(frame, 1);
         const std::int64_t index = index_of(own, call.tick());
         std::vector<Face> all;
         for (const auto& [track, rows] : state.tracks) {

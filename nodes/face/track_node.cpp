@@ -40,7 +40,7 @@ struct Track {
 
     /// Whole frames are one track for as long as they keep their size.
     std::vector<Face> whole(State& state, Call& call) const {
-        const Value next = call.get(frame, 1);
+        const Value& next = call.get(frame, 1);
         const bool last = next.is_nothing() || next.image().size() != call.get(frame).image().size();
         const int track = last ? state.whole_track++ : state.whole_track;
         return {state.labels.labelled(call.get(found).at(0), track, last, call.get(frame), call)};

@@ -73,7 +73,7 @@ struct Write {
 
     void process(Clip& clip, Call& call) const {
         if (clip.output.done) return;  // another sink still needs this clip
-        const Value record = call.get(frame);
+        const Value& record = call.get(frame);
         Frame given = record.as<Frame>();
         if (!record.has("time")) given.time = static_cast<double>(call.tick()) / Source().frame_rate.num;
         if (given.image.depth() > CV_16U) given.image = imaging::converted(given.image, CV_8UC(given.image.channels()));

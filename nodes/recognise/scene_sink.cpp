@@ -43,7 +43,7 @@ std::size_t SceneSink::open(Call& call) {
 }
 
 void SceneSink::process(std::size_t& scene, Call& call) {
-    if (const Frame whole = call.get(frame); !whole.is_nothing()) scenes_[scene].size = whole.image().size();
+    if (const Frame& whole = call.get(frame); !whole.is_nothing()) scenes_[scene].size = whole.image().size();
     for (const Face& face : call.get(faces).items()) {
         if (face.has("embedding")) {
             const Recogniser used = recogniser_in(face["embedding"]);

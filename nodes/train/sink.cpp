@@ -89,7 +89,7 @@ Batch Sink::batch_of(const Value& samples) const {
 }
 
 void Sink::process(Clip&, Call& call) {
-    const Value step = call.get(step_);
+    const Value& step = call.get(step_);
     Batch batch = batch_of(call.get(samples_));
     if (step.get_or("held_out", false)) return sitting_->hold_out(std::move(batch));
     const auto index = step.get<std::int64_t>("index");

@@ -17,7 +17,7 @@ struct Vignette {
     static void setup(Call& call) { call.use_stream(); }
 
     void process(Call& call) const {
-        const Frame frame = call.get(in);
+        const Frame& frame = call.get(in);
         const us_tensor image = call.map(frame["image"]);  // uploaded, unless it is on the device already
         if (image.rank != 3 || (image.element != US_U8 && image.element != US_U16)) {
             throw std::invalid_argument("`image` must be a picture of 8 or 16 bits");

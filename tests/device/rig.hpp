@@ -61,7 +61,7 @@ inline Words words_of(const Value& tensor) {
 /// A host node that keeps the words of each tensor, or list of them, that it is given. It must be serial.
 inline Script reader(std::vector<Words>& seen) {
     return {[&seen](Call& call, const Input& a, const Input& /*b*/) {
-        const Value given = call.get(a);
+        const Value& given = call.get(a);
         for (const Value& tensor : given.kind() == Kind::list ? given.items() : std::vector{given})
             seen.push_back(words_of(tensor));
         return Value();

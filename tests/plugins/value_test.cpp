@@ -25,6 +25,15 @@ TEST(Value, WithLeavesTheOriginalRecordAlone) {
     EXPECT_EQ(after.fields().back().key, "c");
 }
 
+TEST(Value, ARecordTakesAnyNumberOfFieldsAtOnce) {
+    std::vector<Field> fields;
+    for (int count = 1; count <= 20; ++count) {
+        fields.push_back({std::to_string(count), count});
+        EXPECT_EQ(Value::record(fields).size(), fields.size());
+        EXPECT_EQ(Value::record(fields).get<int>(fields.back().key), count);
+    }
+}
+
 TEST(Value, NamesTheFieldThatIsMissingOrOfAnotherKind) {
     const Value record = Value::record({{"score", "high"}});
     EXPECT_EQ(test::error_of([&] { record.get<double>("score"); }), "`score`: expected a number, got text");

@@ -52,6 +52,10 @@ typedef struct us_call_info {
     int32_t device;       /* the run's: US_HOST, or a CUDA device */
     int32_t streams;      /* how many streams the run has on it */
     void* stream;         /* the cudaStream_t that is lent to this call, or NULL; see `use_stream` */
+
+    /* Borrowed: all that `input` gives. For each tick of the window in turn, a value for each port. */
+    us_value* const* inputs;
+    uint32_t input_ports;
 } us_call_info;
 
 typedef void (*us_free)(void* owner);
@@ -120,6 +124,8 @@ typedef struct us_host {
     const char* (*failure)(void);
     /* Shows work that the node had done elsewhere on a row of the run's trace. Times are CLOCK_MONOTONIC's. */
     void (*trace)(us_call* call, const char* row, int64_t start_ns, int64_t end_ns);
+    /* As `set_output`, but it takes over the caller's reference. */
+    void (*give_output)(us_call* call, uint32_t port, us_value* value);
 } us_host;
 
 typedef struct us_param {

@@ -27,8 +27,14 @@ public:
     explicit Call(us_call* call) : call_(call), info_(*host().info(call)) {}
 
     /// An input's value on this tick, or `tick_offset` ticks later within the window. Past a clip's ends it is nothing.
-    Value get(const Input& port, int tick_offset = 0) const {
-        return Value::borrow(host().input(call_, port.index(), tick_offset));
+    /// The reference lasts for this call; a copy lasts for as long as it is kept.
+    const Value& get(const Input& port, int tick_offset = 0) const {
+        if (port.index() >= info_.input_ports || tick_offset < -info_.past || tick_offset > info_.future) {
+            static const Value nothing;
+            return nothing;
+        }
+        const auto* window = reinterpret_cast<const Value*>(info_.inputs);  // see Value::handles
+        return window[(info_.past + tick_offset) * info_.input_ports + port.index()];
     }
 
     /// The item of a mapped input that this call is for.
@@ -36,6 +42,7 @@ public:
 
     /// An output that is not set gives nothing on this tick.
     void set(const Output& port, const Value& value) { host().set_output(call_, port.index(), value.handle()); }
+    void set(const Output& port, Value&& value) { host().give_output(call_, port.index(), value.detach()); }
 
     /// The record that the source gave for this clip.
     Value clip() const { return Value::borrow(info_.clip); }

@@ -206,7 +206,7 @@ private:
 struct __attribute__((visibility("hidden"))) Plugin {
     using Describe = const us_node* (*)();
 
-    const us_host* table = nullptr;
+    static inline const us_host* table = nullptr;
     std::vector<Describe> kinds;
     std::vector<const us_node*> nodes;
     us_plugin description{};
@@ -240,11 +240,11 @@ struct __attribute__((visibility("hidden"))) Plugin {
 }  // namespace unshimmer
 
 /// Once in a plugin, outside any namespace: its name, and then its nodes.
-#define UNSHIMMER_PLUGIN(name, ...)                                                       \
-    UNSHIMMER_NODE(__VA_ARGS__)                                                           \
-    const us_host& unshimmer::host() { return *unshimmer::detail::Plugin::self().table; } \
-    const us_plugin* unshimmer_plugin(const us_host* host) {                              \
-        return unshimmer::detail::Plugin::self().describe(host, name);                    \
+#define UNSHIMMER_PLUGIN(name, ...)                                                \
+    UNSHIMMER_NODE(__VA_ARGS__)                                                    \
+    const us_host& unshimmer::host() { return *unshimmer::detail::Plugin::table; } \
+    const us_plugin* unshimmer_plugin(const us_host* host) {                       \
+        return unshimmer::detail::Plugin::self().describe(host, name);             \
     }
 
 /// Adds a node to the plugin from a file of its own, once in that file.

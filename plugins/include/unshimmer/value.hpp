@@ -65,12 +65,7 @@ public:
         if (handle_) host().release(handle_);
     }
 
-    static Value list(std::span<const Value> items) {
-        std::vector<us_value*> handles;
-        handles.reserve(items.size());
-        for (const Value& item : items) handles.push_back(item.handle_);
-        return adopt(host().make_list(handles.data(), handles.size()));
-    }
+    static Value list(std::span<const Value> items) { return adopt(host().make_list(handles(items), items.size())); }
     static Value list(std::initializer_list<Value> items = {}) { return list(std::span(items.begin(), items.end())); }
 
     static Value record(std::span<const Field> fields);
@@ -102,6 +97,12 @@ public:
     std::size_t size() const { return host().length(handle_); }
     Value at(std::size_t index) const { return borrow(host().item(handle_, index)); }
 
+    /// An item of a list that must be there.
+    template <class T>
+    T get_at(std::size_t index) const {
+        return convert<T>(host().item(handle_, index));
+    }
+
     /// A list's items; none for nothing.
     std::vector<Value> items() const {
         if (handle_) expect(Kind::list);
@@ -121,7 +122,7 @@ public:
     template <class T>
     T get(const std::string& key) const {
         try {
-            return (*this)[key].template as<T>();
+            return convert<T>(host().field(handle_, key.c_str()));
         } catch (const std::invalid_argument& error) {
             throw std::invalid_argument("`" + key + "`: " + error.what());
         }
@@ -165,6 +166,15 @@ public:
 
     us_value* handle() const { return handle_; }
 
+    /// A value is only its handle, so an array of them crosses the boundary as it is.
+    static us_value* const* handles(std::span<const Value> values) {
+        static_assert(std::is_standard_layout_v<Value> && sizeof(Value) == sizeof(us_value*));
+        return reinterpret_cast<us_value* const*>(values.data());
+    }
+
+    /// Gives up its reference, which the caller must release.
+    [[nodiscard]] us_value* detach() { return std::exchange(handle_, nullptr); }
+
     /// Takes over the reference that a `make_` function returned.
     static Value adopt(us_value* made) {
         if (!made) throw std::bad_alloc();
@@ -182,6 +192,10 @@ public:
 private:
     using Shared = std::shared_ptr<const void>;
 
+    /// Reads a part of a value, which the whole keeps alive, without counting a reference to it.
+    template <class T>
+    static T convert(us_value* part);
+
     us_value* handle_ = nullptr;
 };
 
@@ -194,15 +208,28 @@ struct Field {
 using Face = Value;
 using Frame = Value;
 
+template <class T>
+T Value::convert(us_value* part) {
+    struct Loan {
+        Value value;
+        ~Loan() { value.handle_ = nullptr; }
+    } loan;
+    loan.value.handle_ = part;
+    return loan.value.template as<T>();
+}
+
 inline Value Value::with(std::span<const Field> fields) const {
     if (handle_) expect(Kind::record);
-    std::vector<const char*> keys;
-    std::vector<us_value*> values;
-    for (const Field& field : fields) {
-        keys.push_back(field.key.c_str());
-        values.push_back(field.value.handle_);
-    }
-    return adopt(host().make_record(handle_, keys.data(), values.data(), keys.size()));
+    const auto make = [&](auto keys, auto values) {
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+            keys[i] = fields[i].key.c_str();
+            values[i] = fields[i].value.handle_;
+        }
+        return adopt(host().make_record(handle_, keys.data(), values.data(), fields.size()));
+    };
+    constexpr std::size_t few = 8;
+    return fields.size() <= few ? make(std::array<const char*, few>(), std::array<us_value*, few>())
+                                : make(std::vector<const char*>(fields.size()), std::vector<us_value*>(fields.size()));
 }
 
 inline Value Value::with(std::initializer_list<Field> fields) const {
@@ -264,7 +291,7 @@ struct Converter<std::vector<T>> {
     static std::vector<T> from_value(const Value& value) {
         value.expect(Kind::list);
         std::vector<T> items(value.size());
-        for (std::size_t i = 0; i < items.size(); ++i) items[i] = value.at(i).as<T>();
+        for (std::size_t i = 0; i < items.size(); ++i) items[i] = value.get_at<T>(i);
         return items;
     }
 };
@@ -279,7 +306,7 @@ struct Converter<std::array<T, N>> {
                                         std::to_string(value.size()));
         }
         std::array<T, N> items;
-        for (std::size_t i = 0; i < N; ++i) items[i] = value.at(i).as<T>();
+        for (std::size_t i = 0; i < N; ++i) items[i] = value.get_at<T>(i);
         return items;
     }
 };
