@@ -23,6 +23,8 @@ Actor::Actor(const GraphNode& node, const RunOptions& options, device::Streams* 
       run_page_(run_page),
       run_pen_(journal, run_page, node.name),
       first_(create()),
+      input_ports_(node.inputs.size()),
+      needs_loans_(journal.wants_spans() || wishes().stream || type().concurrency == Concurrency::replicated),
       idle_{first_.get()} {}
 
 std::unique_ptr<plugins::Node> Actor::create() {
@@ -61,15 +63,13 @@ void* Actor::open(Page& clip) {
     return state;
 }
 
-bool Actor::process(Page& clip, std::uint64_t seed, void* state, const Request& request) {
-    const Journal::Stopwatch stopwatch(journal_, node_.name, "process", clip, request.tick);
-    Journal::Pen pen(journal_, clip, node_.name, request.tick);
-    us_call call = make_call(pen, clip.clip, seed);
-    call.info.tick = request.tick;
-    call.info.item = request.item;
-    call.set_inputs(request.inputs, node_.inputs.size(), request.reach);
-    call.last_read = request.last_read;
-    call.outputs = request.outputs;
+Actor::Turn::Turn(const Actor& first, Page& clip, std::int64_t tick)
+    : clip_(clip), pen_(first.journal_, clip, first.node_.name, tick), call_(first.make_call(pen_, clip.clip, 0)) {
+    call_.info.tick = tick;
+}
+
+bool Actor::process_with_loans(Page& clip, void* state, us_call& call) {
+    const Journal::Stopwatch stopwatch(journal_, node_.name, "process", clip, call.info.tick);
     const auto process = [&](const plugins::Node& instance) {
         if (!wishes().stream) return instance.process(state, call);
         bool more = false;
@@ -117,6 +117,7 @@ void Actor::with_stream(const plugins::Node& instance, const Page& clip, us_call
         call.info.stream = lease.stream().handle();
         hook();
     });
+    call.info.stream = nullptr;
 }
 
 void Actor::close(Page& clip, void* state, Ending ending) {

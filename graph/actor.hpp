@@ -14,9 +14,23 @@ class Actor {
 public:
     using Page = Journal::Page;
 
-    /// A call to `process`.
+    /// What the calls to `process` on one tick of a clip share. One thread may take it from node to node.
+    class Turn {
+    public:
+        Turn(const Actor& first, Page& clip, std::int64_t tick);
+        Turn(const Turn&) = delete;
+        Turn& operator=(const Turn&) = delete;
+
+    private:
+        friend Actor;
+
+        Page& clip_;
+        Journal::Pen pen_;
+        us_call call_;
+    };
+
+    /// What one such call has to itself.
     struct Request {
-        std::int64_t tick = 0;
         std::int64_t item = -1;
         Window reach;  ///< the part of its window that lies in the clip
         std::span<const Value> inputs;
@@ -37,7 +51,16 @@ public:
     std::vector<Value> clips();
     std::vector<bool> plan(const Value& clips);
     void* open(Page& clip);
-    bool process(Page& clip, std::uint64_t seed, void* state, const Request& request);
+    bool process(Turn& turn, std::uint64_t seed, void* state, const Request& request) {
+        turn.pen_.hand_to(node_.name);
+        us_call& call = turn.call_;
+        call.info.seed = seed;
+        call.info.item = request.item;
+        call.set_inputs(request.inputs, input_ports_, request.reach);
+        call.outputs = request.outputs;
+        call.last_read = request.last_read;
+        return needs_loans_ ? process_with_loans(turn.clip_, state, call) : first_->process(state, call);
+    }
     void close(Page& clip, void* state, Ending ending);
     Value finish(Ending ending);
 
@@ -45,6 +68,9 @@ private:
     us_call make_call(Journal::Pen& pen, const Value& clip, std::uint64_t seed) const;
     us_call make_call(Journal::Pen& pen, const Page& clip) const;
     std::unique_ptr<plugins::Node> create();
+
+    /// Runs `process` with a stopwatch, a replica and a stream: each if it needs one.
+    bool process_with_loans(Page& clip, void* state, us_call& call);
 
     /// Runs a hook with a stream lent to its call.
     void with_stream(const plugins::Node& instance, const Page& clip, us_call& call, const std::function<void()>& hook);
@@ -63,6 +89,8 @@ private:
     Page& run_page_;
     Journal::Pen run_pen_;
     std::unique_ptr<plugins::Node> first_;
+    std::size_t input_ports_;
+    bool needs_loans_;
 
     std::mutex mutex_;
     std::vector<std::unique_ptr<plugins::Node>> replicas_;

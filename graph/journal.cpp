@@ -18,13 +18,13 @@ std::string label_of(const Value& clip) {
 void Journal::Pen::report(Severity severity, const std::string& message) {
     const std::scoped_lock lock(journal_.mutex_);
     std::vector<Diagnostic>& said = page_.records.diagnostics;
-    const auto is_alike = [&](const Diagnostic& other) { return other.node == node_ && other.severity == severity; };
+    const auto is_alike = [&](const Diagnostic& other) { return other.node == *node_ && other.severity == severity; };
     const auto is_same = [&](const Diagnostic& other) { return is_alike(other) && other.message == message; };
     const auto alike = std::ranges::count_if(said, is_alike);
     if (alike > max_diagnostics || std::ranges::any_of(said, is_same)) return;
 
-    said.push_back({severity, label_of(page_.clip), node_, tick_,
-                    alike < max_diagnostics ? message : "further messages from `" + node_ + "` are not shown"});
+    said.push_back({severity, label_of(page_.clip), *node_, tick_,
+                    alike < max_diagnostics ? message : "further messages from `" + *node_ + "` are not shown"});
     if (journal_.options_.on_diagnostic) journal_.options_.on_diagnostic(said.back());
 }
 
@@ -35,7 +35,7 @@ void Journal::Pen::count(const std::string& name, std::int64_t amount) {
 
 void Journal::Pen::note(const std::string& name, const Value& value) {
     const std::scoped_lock lock(journal_.mutex_);
-    page_.records.notes.push_back({node_, name, value});
+    page_.records.notes.push_back({*node_, name, value});
 }
 
 void Journal::Stopwatch::stop() {

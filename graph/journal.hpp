@@ -20,7 +20,9 @@ public:
     class Pen : public plugins::Listener {
     public:
         Pen(Journal& journal, Page& page, const std::string& node, std::optional<std::int64_t> tick = {})
-            : journal_(journal), page_(page), node_(node), tick_(tick) {}
+            : journal_(journal), page_(page), node_(&node), tick_(tick) {}
+
+        void hand_to(const std::string& node) { node_ = &node; }
 
         void report(Severity severity, const std::string& message) override;
         void count(const std::string& name, std::int64_t amount) override;
@@ -28,13 +30,13 @@ public:
         void expect(std::int64_t ticks) override { page_.expected_ticks = ticks; }
         bool cancelled() const override { return journal_.stop_requested(); }
         void trace(const std::string& row, Span::Clock::time_point start, Span::Clock::time_point end) override {
-            journal_.show(Span{node_, "queued", page_.clip, tick_, start, end, row});
+            journal_.show(Span{*node_, "queued", page_.clip, tick_, start, end, row});
         }
 
     private:
         Journal& journal_;
         Page& page_;
-        const std::string& node_;
+        const std::string* node_;
         std::optional<std::int64_t> tick_;
     };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <compare>
 #include <functional>
 #include <map>
@@ -29,7 +30,6 @@ public:
     /// Takes the lock back after a job's work. It is held for less time than a thread takes to sleep, so this spins
     /// first.
     static void relock(Lock& lock) {
-        constexpr int spins = 100;
         for (int spin = 0; spin < spins; ++spin, __builtin_ia32_pause()) {
             if (lock.try_lock()) return;
         }
@@ -38,22 +38,38 @@ public:
 
     void push(Rank rank, Job job) {
         jobs_.emplace(rank, std::move(job));
+        has_jobs_.store(true, std::memory_order_relaxed);
         if (workers_ == threads_) return;
         ++workers_;
         pool_->submit([this] { work(); });
     }
 
 private:
+    static constexpr int spins = 100;
+
     void work() {
         if (prepare_thread_) prepare_thread_();
         Lock lock(mutex_);
-        while (!jobs_.empty()) jobs_.extract(jobs_.begin()).mapped()(lock);
+        while (!jobs_.empty() || linger(lock)) {
+            const auto job = jobs_.extract(jobs_.begin());
+            has_jobs_.store(!jobs_.empty(), std::memory_order_relaxed);
+            job.mapped()(lock);
+        }
         --workers_;
+    }
+
+    /// Whether a job comes in less time than it takes to leave the pool and be submitted again.
+    bool linger(Lock& lock) {
+        lock.unlock();
+        for (int spin = 0; spin < spins && !has_jobs_.load(std::memory_order_relaxed); ++spin) __builtin_ia32_pause();
+        relock(lock);
+        return !jobs_.empty();
     }
 
     std::mutex& mutex_;
     std::function<void()> prepare_thread_;
     std::multimap<Rank, Job> jobs_;
+    std::atomic<bool> has_jobs_ = false;  ///< a hint for those who linger
     int threads_;
     int workers_ = 0;
     std::unique_ptr<Pool> pool_;  // last, so that its threads end first

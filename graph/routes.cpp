@@ -13,7 +13,7 @@ bool can_follow(const Actor& actor) {
 
 }  // namespace
 
-Routes::Routes(const std::deque<Actor>& actors, Lanes& lanes) : readers_(actors.size()), followers_(actors.size()) {
+Routes::Routes(std::deque<Actor>& actors, Lanes& lanes) : readers_(actors.size()), followers_(actors.size()) {
     std::vector<std::size_t> lookahead(actors.size());  // on the way to each node
     for (std::size_t node = 0; node < actors.size(); ++node) {
         const auto& inputs = actors[node].node().inputs;
@@ -23,18 +23,19 @@ Routes::Routes(const std::deque<Actor>& actors, Lanes& lanes) : readers_(actors.
             lookahead[node] = std::max(lookahead[node], lookahead[inputs[port]->node]);
         }
         lookahead[node] += actors[node].window().future;
-        most_ports_ = std::max({most_ports_, inputs.size(), actors[node].type().outputs.size()});
     }
     lookahead_ = std::ranges::max(lookahead);
 
     std::vector<bool> follows(actors.size());
-    for (std::size_t node = 0; node < actors.size(); ++node) {
-        if (!follows[node] && !actors[node].type().is_source()) queued_.push_back(node);
-        if (readers_[node].size() != 1) continue;
-        const Reader& reader = readers_[node].front();
-        if (!can_follow(actors[reader.node]) || &lanes.of(reader.node) != &lanes.of(node)) continue;
-        followers_[node] = &reader;
-        follows[reader.node] = true;
+    for (std::size_t head = 0; head < actors.size(); ++head) {
+        if (follows[head]) continue;
+        if (!actors[head].type().is_source()) queued_.push_back(head);
+        for (std::size_t last = head; readers_[last].size() == 1;) {
+            const auto [output, node, port] = readers_[last].front();
+            if (!can_follow(actors[node]) || &lanes.of(node) != &lanes.of(head)) break;
+            followers_[head].add(actors[node], node, output, port);
+            follows[last = node] = true;
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/chain.hpp"
 #include "graph/lanes.hpp"
 
 namespace unshimmer::graph {
@@ -15,12 +16,12 @@ public:
         std::size_t output, node, port;
     };
 
-    Routes(const std::deque<Actor>& actors, Lanes& lanes);
+    Routes(std::deque<Actor>& actors, Lanes& lanes);
 
     std::span<const Reader> readers(std::size_t node) const { return readers_[node]; }
 
-    /// Null if none follows it.
-    const Reader* follower(std::size_t node) const { return followers_[node]; }
+    /// Of the source or a queued node.
+    const Chain& followers(std::size_t node) const { return followers_[node]; }
 
     /// The nodes that take their ticks from a queue: all but the source and the followers.
     std::span<const std::size_t> queued() const { return queued_; }
@@ -28,15 +29,11 @@ public:
     /// The most ticks that windows add up to on any path.
     std::size_t lookahead() const { return lookahead_; }
 
-    /// The most inputs, or outputs, that any node has.
-    std::size_t most_ports() const { return most_ports_; }
-
 private:
     std::vector<std::vector<Reader>> readers_;
-    std::vector<const Reader*> followers_;
+    std::vector<Chain> followers_;
     std::vector<std::size_t> queued_;
     std::size_t lookahead_ = 0;
-    std::size_t most_ports_ = 0;
 };
 
 }  // namespace unshimmer::graph

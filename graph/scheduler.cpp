@@ -13,6 +13,7 @@ namespace unshimmer::graph {
 namespace {
 
 constexpr std::size_t source = 0;
+constexpr std::size_t cache_line_bytes = 64;
 constexpr int ticks_for_each_stream = 4;
 constexpr std::chrono::milliseconds progress_period{100};
 
@@ -45,7 +46,10 @@ struct Clip {
     bool ended = false;
     bool closing = false;
     std::optional<Failure> failure;
-    std::atomic<bool> stopped = false, failed = false;  ///< followers look at these without the lock
+
+    /// Followers look at these without the lock, so they lie apart from what each job changes.
+    alignas(cache_line_bytes) std::atomic<bool> stopped = false;
+    std::atomic<bool> failed = false;
 
     /// Of several failures the earliest is kept.
     void fail(Failure next) {
@@ -146,32 +150,16 @@ private:
     }
 
     /// Runs `process` unless the clip is abandoned.
-    bool process(Clip& clip, std::size_t node, const Actor::Request& request, Lane::Lock& lock) {
+    bool process(Clip& clip, std::size_t node, std::int64_t tick, const Actor::Request& request, Lane::Lock& lock) {
         if (goes_on(clip)) open(clip, node, lock);
         bool more = false;
         void* const state = clip.stages[node].state.value_or(nullptr);
-        const auto call = [&] { more = actors_[node].process(clip.page, clip.seeds[node], state, request); };
-        if (goes_on(clip)) attempt(clip, node, request.tick, lock, call);
+        const auto call = [&] {
+            Actor::Turn turn(actors_[node], clip.page, tick);
+            more = actors_[node].process(turn, clip.seeds[node], state, request);
+        };
+        if (goes_on(clip)) attempt(clip, node, tick, lock, call);
         return goes_on(clip) && more;
-    }
-
-    /// Runs the nodes that follow this one, and moves `node` and `outputs` on to the last of them.
-    void run_followers(Clip& clip, std::size_t& node, std::int64_t tick, std::vector<Value>& outputs) {
-        std::vector<Value> inputs(routes_.most_ports());
-        outputs.resize(routes_.most_ports());
-        for (const Routes::Reader* to = nullptr; goes_on(clip) && (to = routes_.follower(node));) {
-            node = to->node;
-            Actor& actor = actors_[node];
-            Value& input = inputs[to->port] = std::move(outputs[to->output]);
-            for (Value& unread : outputs) unread = {};
-            const Actor::Request request{.tick = tick,
-                                         .inputs = std::span(inputs).first(actor.type().inputs.size()),
-                                         .outputs = std::span(outputs).first(actor.type().outputs.size()),
-                                         .last_read = &input};
-            if (!plugins::is_skipped(actor.type(), request.inputs))
-                actor.process(clip.page, clip.seeds[node], nullptr, request);
-            input = {};
-        }
     }
 
     void open(Clip& clip, std::size_t node, Lane::Lock& lock) {
@@ -189,7 +177,7 @@ private:
     void read(Clip& clip, Lane::Lock& lock) {
         const std::int64_t tick = clip.ticks_read;
         std::vector<Value> outputs(actors_[source].type().outputs.size());
-        const bool more = process(clip, source, {.tick = tick, .outputs = outputs}, lock);
+        const bool more = process(clip, source, tick, {.outputs = outputs}, lock);
         if (more) {
             ++clip.ticks_read;
             ++ticks_in_flight_;
@@ -209,7 +197,12 @@ private:
 
     /// Takes a node's outputs through its followers, and gives what comes out to the readers.
     void hand_on(Clip& clip, std::size_t node, std::int64_t tick, std::vector<Value>& outputs, Lane::Lock& lock) {
-        if (routes_.follower(node)) attempt(clip, node, tick, lock, [&] { run_followers(clip, node, tick, outputs); });
+        if (const Chain& chain = routes_.followers(node); !chain.empty()) {
+            const auto run = [&] {
+                chain.run(clip.page, tick, clip.seeds, node, outputs, [&] { return goes_on(clip); });
+            };
+            attempt(clip, node, tick, lock, run);
+        }
         if (clip.abandoned()) return;
         for (const auto& to : routes_.readers(node))
             clip.stages[to.node].inbox.deliver(tick, to.port, outputs[to.output]);
@@ -260,7 +253,7 @@ private:
     void run_call(Clip& clip, std::size_t node, Task& task, std::int64_t item, Lane::Lock& lock) {
         const std::size_t ports = actors_[node].type().outputs.size();
         const auto outputs = std::span(task.outputs).subspan(std::max<std::int64_t>(item, 0) * ports, ports);
-        process(clip, node, {task.parcel.tick, item, task.parcel.reach, task.parcel.inputs, outputs}, lock);
+        process(clip, node, task.parcel.tick, {item, task.parcel.reach, task.parcel.inputs, outputs}, lock);
     }
 
     void finish_task(Clip& clip, std::size_t node, Task& task, bool mapped, Lane::Lock& lock) {
@@ -326,7 +319,7 @@ private:
     std::size_t tick_budget_ = 0;
     bool has_serial_ = false;
 
-    std::mutex mutex_;
+    alignas(cache_line_bytes) std::mutex mutex_;
     std::condition_variable idle_;
     std::list<Clip> clips_;  ///< in order; the source is on the last
     std::size_t next_clip_ = 0;

@@ -5,19 +5,6 @@
 #include <algorithm>
 
 namespace unshimmer::plugins {
-namespace {
-
-[[noreturn, gnu::cold]] void fail(const us_call& call) {
-    throw std::runtime_error(std::string(call.speaker) +
-                             (call.error.empty() ? "it failed, and gave no reason" : call.error));
-}
-
-int32_t checked(int32_t status, const us_call& call) {
-    if (status != US_OK && status != US_END) fail(call);
-    return status;
-}
-
-}  // namespace
 
 Node::Node(const NodeType& type, std::span<const Value> params, us_call call)
     : hooks_(type.hooks),
@@ -36,14 +23,14 @@ Node::Node(const NodeType& type, std::span<const Value> params, us_call call)
     }
 }
 
-void Node::prepare(us_call& call) const {
-    call.speaker = speaker_;
-    call.params = params_;
+void Node::fail(const us_call& call) {
+    throw std::runtime_error(std::string(call.speaker) +
+                             (call.error.empty() ? "it failed, and gave no reason" : call.error));
 }
 
-int32_t Node::run(us_hook hook, void* state, us_call& call) const {
+void Node::run(us_hook hook, void* state, us_call& call) const {
     prepare(call);
-    return hook ? checked(hook(instance_.get(), state, &call), call) : US_OK;
+    if (hook) checked(hook(instance_.get(), state, &call), call);
 }
 
 std::vector<Value> Node::clips(us_call call) const {
@@ -67,12 +54,6 @@ void* Node::open(us_call call) const {
     void* state = nullptr;
     if (hooks_.open) checked(hooks_.open(instance_.get(), &state, &call), call);
     return state;
-}
-
-bool Node::process(void* state, us_call& call) const {
-    const int32_t status = run(hooks_.process, state, call);
-    if (call.heir) *call.heir = std::move(*call.last_read);
-    return status == US_OK;
 }
 
 void Node::close(void* state, us_call call) const { run(hooks_.close, state, call); }

@@ -25,8 +25,14 @@ public:
     /// The clip's state, which must be given to `close`.
     void* open(us_call call) const;
 
-    /// False at the end of a source's clip.
-    bool process(void* state, us_call& call) const;
+    /// False at the end of a source's clip. `call` may have served for earlier calls, to this node or another.
+    bool process(void* state, us_call& call) const {
+        prepare(call);
+        call.error.clear();
+        const int32_t status = checked(hooks_.process(instance_.get(), state, &call), call);
+        if (call.heir) *std::exchange(call.heir, nullptr) = std::move(*call.last_read);
+        return status == US_OK;
+    }
 
     void close(void* state, us_call call) const;
 
@@ -34,8 +40,16 @@ public:
     Value finish(us_call call) const;
 
 private:
-    void prepare(us_call& call) const;
-    int32_t run(us_hook hook, void* state, us_call& call) const;
+    void prepare(us_call& call) const {
+        call.speaker = speaker_;
+        call.params = params_;
+    }
+    static int32_t checked(int32_t status, const us_call& call) {
+        if (status != US_OK && status != US_END) fail(call);
+        return status;
+    }
+    [[noreturn]] static void fail(const us_call& call);
+    void run(us_hook hook, void* state, us_call& call) const;
 
     const us_node& hooks_;
     std::string speaker_;
