@@ -13,6 +13,18 @@ namespace unshimmer::graph {
 /// A queue of jobs that a pool's threads take in order of urgency. Its owner's mutex guards it, and is held when a job
 /// starts: the job lets go of it for as long as its real work takes.
 class Lane {
+    /// Gives up after a microsecond or two.
+    static bool spin_until(const auto& holds) {
+        constexpr int spins = 100;
+        for (int spin = 0; spin < spins; ++spin) {
+            if (holds()) return true;
+#ifdef __x86_64__
+            __builtin_ia32_pause();
+#endif
+        }
+        return false;
+    }
+
 public:
     using Lock = std::unique_lock<std::mutex>;
     using Job = std::function<void(Lock&)>;
@@ -30,10 +42,7 @@ public:
     /// Takes the lock back after a job's work. It is held for less time than a thread takes to sleep, so this spins
     /// first.
     static void relock(Lock& lock) {
-        for (int spin = 0; spin < spins; ++spin, __builtin_ia32_pause()) {
-            if (lock.try_lock()) return;
-        }
-        lock.lock();
+        if (!spin_until([&] { return lock.try_lock(); })) lock.lock();
     }
 
     void push(Rank rank, Job job) {
@@ -45,8 +54,6 @@ public:
     }
 
 private:
-    static constexpr int spins = 100;
-
     void work() {
         if (prepare_thread_) prepare_thread_();
         Lock lock(mutex_);
@@ -61,7 +68,7 @@ private:
     /// Whether a job comes in less time than it takes to leave the pool and be submitted again.
     bool linger(Lock& lock) {
         lock.unlock();
-        for (int spin = 0; spin < spins && !has_jobs_.load(std::memory_order_relaxed); ++spin) __builtin_ia32_pause();
+        spin_until([this] { return has_jobs_.load(std::memory_order_relaxed); });
         relock(lock);
         return !jobs_.empty();
     }
