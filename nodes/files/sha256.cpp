@@ -39,9 +39,8 @@ std::string sha256(std::string_view bytes) {
 std::string sha256_of_file(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
     Sha256 hash;
-    std::string block(1 << 20, '\0');
-    while (file.read(block.data(), block.size()).gcount() > 0)
-        hash.add(std::string_view(block).substr(0, file.gcount()));
+    std::array<char, 65536> block;
+    while (file.read(block.data(), block.size()).gcount() > 0) hash.add(std::string_view(block.data(), file.gcount()));
     if (file.bad() || !file.eof()) throw std::runtime_error(path.string() + ": cannot read it");
     return hash.finish();
 }
