@@ -1,28 +1,27 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
-#include "graph/json.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
 int check(const Arguments& arguments) {
-    if (arguments.has("dot") && arguments.has("json")) throw UsageError("give --dot or --json, not both");
+    arguments.refuse_together("dot", {"json"});
     const plugins::Registry registry = load_plugins(arguments);
     const std::filesystem::path file = graph_file(*arguments.text("graph"));
     const graph::Graph graph =
         graph::load_graph(file, registry, {settings_of(arguments), graph_folders(), /*allow_unset=*/true});
+    refuse_missing_stills(graph);
 
     if (arguments.has("dot")) {
         fmt::print("{}", graph::to_dot(graph));
-    } else if (arguments.has("json")) {
-        fmt::print("{}\n",
-                   graph::to_json_text(Value::record({{"graph", file.string()}, {"nodes", graph.nodes.size()}})));
     } else {
-        fmt::print("{}: no faults in its {} nodes\n", file.string(), graph.nodes.size());
+        print_result(arguments, Value::record({{"graph", file.string()}, {"nodes", graph.nodes.size()}}),
+                     fmt::format("{}: no faults in its {}", file.string(), counted(std::ssize(graph.nodes), "node")));
     }
     return done;
 }

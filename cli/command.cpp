@@ -103,6 +103,12 @@ std::optional<long> Arguments::integer(const std::string& name, long min, long m
     return checked_number(*this, name, plugins::ParamType::integer, range).as<std::optional<long>>();
 }
 
+void Arguments::refuse_together(const std::string& name, std::initializer_list<const char*> others) const {
+    for (const char* other : others) {
+        if (has(name) && has(other)) throw UsageError(fmt::format("give --{} or --{}, not both", name, other));
+    }
+}
+
 std::vector<Option> options_of(const Command& command) {
     std::vector<Option> options = command.options;
     if (command.runs_graph) {

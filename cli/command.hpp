@@ -59,6 +59,9 @@ public:
     std::optional<double> number(const std::string& name, double min, double max) const;
     std::optional<long> integer(const std::string& name, long min, long max) const;
 
+    /// Throws UsageError if that option is given with any of the others.
+    void refuse_together(const std::string& name, std::initializer_list<const char*> others) const;
+
     /// The command's name, and all that was typed after it.
     const std::vector<std::string>& line() const { return line_; }
 

@@ -7,11 +7,21 @@
 #include <indicators/progress_bar.hpp>
 #include <sstream>
 
+#include "graph/json.hpp"
+
 namespace unshimmer::cli {
 
 void tell(const std::string& message) {
     std::istringstream lines(message);
     for (std::string line; std::getline(lines, line);) std::cerr << "unshimmer: " + line + "\n";
+}
+
+void print_result(const Arguments& arguments, const Value& object, const std::string& text) {
+    fmt::print("{}\n", arguments.has("json") ? graph::to_json_text(object) : text);
+}
+
+std::string counted(std::int64_t count, const char* noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 ProgressLine::ProgressLine() {

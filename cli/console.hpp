@@ -3,6 +3,9 @@
 #include <chrono>
 #include <memory>
 #include <string>
+#include <unshimmer/value.hpp>
+
+#include "cli/command.hpp"
 
 namespace indicators {
 class ProgressBar;
@@ -12,6 +15,12 @@ namespace unshimmer::cli {
 
 /// Writes a message to standard error, with the program's name before each of its lines.
 void tell(const std::string& message);
+
+/// Writes a command's result to standard output: `object` with --json, and otherwise `text`.
+void print_result(const Arguments& arguments, const Value& object, const std::string& text);
+
+/// As in "1 file" and "2 files".
+std::string counted(std::int64_t count, const char* noun);
 
 /// A progress bar on standard error, if that is a terminal. It leaves nothing behind.
 class ProgressLine {

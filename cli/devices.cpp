@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "device/cuda.hpp"
-#include "graph/json.hpp"
 #include "graph/pool.hpp"
 #include "nodes/network/backend.hpp"
 
@@ -19,8 +19,7 @@ int devices(const Arguments& arguments) {
     const std::string_view backend = to_string(network::backend_for("auto"));
 
     std::vector<Value> records{Value::record({{"device", "cpu"}, {"cores", cores}, {"backend", backend}})};
-    std::string text =
-        fmt::format("{:<8}{} core{}; networks run on {}\n", "cpu", cores, cores == 1 ? "" : "s", backend);
+    std::string text = fmt::format("{:<8}{}; networks run on {}\n", "cpu", counted(cores, "core"), backend);
     for (const device::Gpu& gpu : gpus) {
         const std::string name = fmt::format("cuda:{}", gpu.index);
         const std::string capability = fmt::format("{}.{}", gpu.major, gpu.minor);
@@ -38,7 +37,7 @@ int devices(const Arguments& arguments) {
                                         {"why_no_gpu", text_or_nothing(why_none)},
                                         {"cuda_runtime", text_or_nothing(runtime)},
                                         {"cuda_networks", network::built_with_cuda()}});
-    fmt::print("{}\n", arguments.has("json") ? graph::to_json_text(object) : text);
+    print_result(arguments, object, text);
     return done;
 }
 

@@ -8,8 +8,7 @@ namespace unshimmer::cli {
 namespace {
 
 int enrol(const Arguments& arguments) {
-    if (arguments.has("append") && arguments.has("overwrite"))
-        throw UsageError("give --append or --overwrite, not both");
+    arguments.refuse_together("append", {"overwrite"});
     if (arguments.has("append") && arguments.has("report")) {
         throw UsageError(
             "a run that changes its own input cannot be replayed: enrol to a new file, and `merge` the two");

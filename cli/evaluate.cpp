@@ -45,18 +45,10 @@ std::string calibration_text(const Value& summary) {
     return text;
 }
 
-void refuse_together(const Arguments& arguments, const char* option, std::initializer_list<const char*> others) {
-    for (const char* other : others) {
-        if (arguments.has(option) && arguments.has(other)) {
-            throw UsageError(fmt::format("give --{} or --{}, not both", option, other));
-        }
-    }
-}
-
 int evaluate(const Arguments& arguments) {
-    refuse_together(arguments, "reference", {"gallery", "pairs", "calibrate"});
-    refuse_together(arguments, "pairs", {"gallery", "calibrate"});
-    refuse_together(arguments, "shard", {"pairs", "calibrate"});
+    arguments.refuse_together("reference", {"gallery", "pairs", "calibrate"});
+    arguments.refuse_together("pairs", {"gallery", "calibrate"});
+    arguments.refuse_together("shard", {"pairs", "calibrate"});
     const auto gallery = arguments.text("gallery");
     const auto calibration = arguments.text("calibrate");
     if (!gallery && !calibration && !arguments.has("pairs")) return evaluate_pictures(arguments);

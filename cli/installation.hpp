@@ -12,6 +12,6 @@ plugins::Registry load_plugins(const Arguments& arguments);
 std::vector<std::filesystem::path> graph_folders();
 
 /// A graph file that the user names, or else the built-in graph of that name.
-std::filesystem::path graph_file(const std::string& path_or_name);
+std::filesystem::path graph_file(const std::string& path_or_name, const graph::Role& role = {});
 
 }  // namespace unshimmer::cli

@@ -9,7 +9,6 @@
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "graph/faults.hpp"
-#include "graph/json.hpp"
 #include "nodes/files/file.hpp"
 #include "nodes/network/fetch.hpp"
 #include "nodes/network/models/denoiser.hpp"
@@ -38,13 +37,9 @@ void take_only(const Arguments& arguments, const std::vector<std::string>& taken
     }
 }
 
-int print(const Arguments& arguments, const Value& object, const std::string& text) {
-    fmt::print("{}\n", arguments.has("json") ? graph::to_json_text(object) : text);
-    return done;
-}
-
 int print_path(const Arguments& arguments, const fs::path& path) {
-    return print(arguments, Value::record({{"name", arguments.text("name")}, {"path", path.string()}}), path.string());
+    print_result(arguments, Value::record({{"name", arguments.text("name")}, {"path", path.string()}}), path.string());
+    return done;
 }
 
 const char* state_of(const Model& model) {
@@ -66,8 +61,9 @@ int list(const Arguments& arguments) {
                                          {"sha256", model.sha256}}));
         text += fmt::format("{:<12}{:<9}{}; terms: {}\n", model.name, state_of(model), model.purpose, model.terms);
     }
-    return print(arguments, Value::record({{"models", records}}),
+    print_result(arguments, Value::record({{"models", records}}),
                  text + "\nFetched models go to " + network::fetched_models_folder().string());
+    return done;
 }
 
 void download(const Model& model, const std::string& source) {

@@ -80,7 +80,7 @@ int nodes(const Arguments& arguments) {
     const bool json = arguments.has("json");
     if (const auto name = arguments.text("name")) {
         const NodeType* type = registry.find(*name);
-        if (!type) throw UsageError(graph::unknown_name("kind of node", *name, graph::keys_of(registry.types())));
+        if (!type) throw UsageError(graph::unknown_node_type(*name, graph::keys_of(registry.types())));
         fmt::print("{}", json ? graph::to_json_text(record_of(*type)) + "\n" : page_of(*type));
         return done;
     }

@@ -20,6 +20,13 @@ bool is_same_place(const fs::path& a, const fs::path& b) {
     return real(a) == real(b) && !error;
 }
 
+bool withholds_stills(const graph::GraphNode& node, std::size_t output) {
+    if (node.type->name != "fuse" || node.type->outputs[output].name != "stills") return false;
+    const auto& specs = node.type->params;
+    const auto stills = std::ranges::find(specs, "stills", &plugins::ParamSpec::name);
+    return stills != specs.end() && node.params[stills - specs.begin()].as<std::optional<bool>>() == false;
+}
+
 }  // namespace
 
 std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use) {
@@ -53,6 +60,27 @@ void refuse_idle_model(const Arguments& arguments, const std::string& default_me
     if (!arguments.has("model") || arguments.has("graph") || (method != "none" && method != "fuse")) return;
     throw UsageError(
         fmt::format("--model is the restorer's, and --method {} has none: choose gan, diffusion or enhance", method));
+}
+
+void refuse_missing_stills(const graph::Graph& graph) {
+    std::vector<const graph::GraphNode*> starved_by;
+    for (const graph::GraphNode& node : graph.nodes) {
+        const graph::GraphNode* fuse = nullptr;
+        for (std::size_t port = 0; port < node.inputs.size() && !fuse; ++port) {
+            const auto& edge = node.inputs[port];
+            if (!edge || node.type->inputs[port].optional) continue;
+            const graph::GraphNode& feeder = graph.nodes[edge->node];
+            fuse = withholds_stills(feeder, edge->port) ? &feeder : starved_by[edge->node];
+        }
+        const bool is_own_sink = node.type->outputs.empty() && node.name.find('/') == std::string::npos;
+        if (fuse && is_own_sink) {
+            throw graph::SetupError(fmt::format(
+                R"(`{}` makes no stills, and `{}` needs them: set its `stills`, which a method must declare )"
+                R"(and hand on to `fuse` as "stills": "$stills")",
+                fuse->name, node.name));
+        }
+        starved_by.push_back(fuse);
+    }
 }
 
 void InputGuard::admit(const graph::Graph& graph) {

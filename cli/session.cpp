@@ -4,15 +4,14 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <csignal>
-#include <cstring>
 #include <opencv2/core/base.hpp>
 
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "cli/options.hpp"
 #include "graph/json.hpp"
+#include "nodes/network/device_name.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -31,10 +30,6 @@ void stop_on_signals() {
     for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
-std::string counted(std::int64_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string status_of(const graph::Progress& progress, double seconds) {
     const std::string files =
         progress.clips > 1 ? fmt::format("{}/{} files, ", progress.clips_done, progress.clips) : "";
@@ -48,13 +43,9 @@ int device_of(const Arguments& arguments) {
     const Option& declared = *std::ranges::find(arguments.declared(), "device", &Option::name);
     if (name == "cpu" || declared.use == Option::setting) return US_HOST;
 
-    const std::string full = name == "cuda" ? "cuda:0" : name;
-    int index = -1;
-    if (full.starts_with("cuda:")) std::from_chars(&full[std::strlen("cuda:")], std::to_address(full.end()), index);
-    if (index < 0 || full != fmt::format("cuda:{}", index)) {
-        throw UsageError(fmt::format("--device {}: expected cpu, cuda or cuda:N", name));
-    }
-    return device::require_gpu(index).index;
+    const std::optional<int> index = network::gpu_named(name);
+    if (!index) throw UsageError(fmt::format("--device {}: expected cpu, cuda or cuda:N", name));
+    return device::require_gpu(*index).index;
 }
 
 graph::RunOptions run_options(const Arguments& arguments) {
@@ -99,7 +90,8 @@ Session::Session(const Arguments& arguments)
 
 graph::LoadOptions Session::load_options(const graph::Settings& more) const {
     graph::LoadOptions options{more, graph_folders()};
-    options.may_be_unused = {"overwrite"};  // it also covers the evidence
+    options.may_be_unused = {"overwrite"};                               // it also covers the evidence
+    if (arguments_.has("html")) options.may_be_unused.insert("stills");  // a method need not make any
     options.settings.merge(settings_of(arguments_));
     std::erase_if(options.settings, [](const auto& setting) { return setting.second.is_nothing(); });
     return options;
@@ -107,8 +99,11 @@ graph::LoadOptions Session::load_options(const graph::Settings& more) const {
 
 graph::Graph Session::load(const std::string& name, const graph::Settings& more) const {
     const auto chosen = arguments_.text("graph");
-    const auto file = chosen ? graph_file(*chosen) : graph::find_graph(name, graph_folders());
-    return graph::load_graph(file, registry_, load_options(more));
+    const auto file =
+        chosen ? graph_file(*chosen, {.inputs = graph::Role::Inputs()}) : graph::find_graph(name, graph_folders());
+    graph::Graph graph = graph::load_graph(file, registry_, load_options(more));
+    refuse_missing_stills(graph);
+    return graph;
 }
 
 graph::Graph Session::load_auxiliary(const std::string& name, const graph::Settings& more) const {
@@ -143,7 +138,7 @@ graph::RunResult Session::run(graph::Graph graph) {
 
 void Session::print(const Value& object, const std::string& text) {
     clean_ = evidence_.write() && clean_;
-    fmt::print("{}\n", arguments_.has("json") ? graph::to_json_text(object) : text);
+    print_result(arguments_, object, text);
 }
 
 void Session::print_summary(const graph::RunResult& result) {

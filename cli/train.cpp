@@ -44,10 +44,9 @@ void refuse_idle_options(const Arguments& arguments, const std::string& network)
                     fmt::format("--{} is for {}, not {}", option.name, fmt::join(group.networks, ", "), network));
         }
     }
-    if (arguments.has("steps") && arguments.has("minutes"))
-        throw UsageError("the budget is --steps or --minutes, not both");
-    if (arguments.has("start") && arguments.has("model")) throw UsageError("--model is --start; give only one of them");
-    if (arguments.has("aligned") && arguments.has("detector")) throw UsageError("--aligned uses no --detector");
+    arguments.refuse_together("steps", {"minutes"});
+    arguments.refuse_together("start", {"model"});
+    arguments.refuse_together("aligned", {"detector"});
 }
 
 std::string text_of(const Value& summary) {

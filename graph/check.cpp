@@ -81,7 +81,7 @@ private:
         const Draft& draft = drafts_[index];
         const std::vector<PortSpec>& inputs = draft.node.type->inputs;
         for (std::size_t port = 0; port < inputs.size(); ++port) {
-            check_input(draft, inputs[port], arriving(draft.node.inputs[port]));
+            check_input(draft, inputs[port], draft.node.inputs[port]);
         }
         for (const PortSpec& output : draft.node.type->outputs) {
             Cargo cargo{.fields_known = true};
@@ -96,10 +96,12 @@ private:
         }
     }
 
-    void check_input(const Draft& draft, const PortSpec& input, const Cargo& cargo) {
+    void check_input(const Draft& draft, const PortSpec& input, const std::optional<Edge>& edge) {
+        const Cargo cargo = arriving(edge);
         const Place place = draft.place / "inputs" / input.name;
         if (input.type != any_type && cargo.type != any_type && input.type != cargo.type) {
-            return faults_.add(place, fmt::format("expected {}, got {}", input.type, cargo.type));
+            return faults_.add(place, fmt::format("expected {}, got {} from `{}`", input.type, cargo.type,
+                                                  drafts_[edge->node].node.name));
         }
         for (const std::string& field : input.fields) {
             if (!cargo.fields_known || cargo.fields.contains(field)) continue;

@@ -68,7 +68,8 @@ private:
     graph::Graph load(const std::filesystem::path& name, const graph::Settings& settings) {
         for (const std::string& fault : registry_.faults()) warn_(fault);
         graph::Faults faults;
-        auto file = graph::read_graph_file(installation.graph_file(name), faults);
+        auto file =
+            graph::read_graph_file(installation.graph_file(name, {.inputs = graph::Role::Inputs{"frame"}}), faults);
         if (!file) faults.throw_if_any();
         terminals_.attach(file.value(), registry_, faults);
         return graph::check_graph(file.value(), registry_, {settings, installation.graph_folders()}, faults);

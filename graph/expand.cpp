@@ -1,6 +1,6 @@
 #include "graph/expand.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -55,7 +55,7 @@ public:
         }
         for (const Link& output : file.outputs)
             wiring_.follow({"", output.target, file.place / "outputs" / output.name});
-        if (all_seen_) settings_.report_unused(options_.may_be_unused, file.place, faults_);
+        if (all_seen_) settings_.report_unused(options_.may_be_unused, users_file_.value_or(file.place), faults_);
         return {std::move(drafts_), all_seen_ && file.inputs.empty()};
     }
 
@@ -82,7 +82,7 @@ private:
             } else if (type) {
                 add_node(site, *type);
             } else {
-                if (!entry.type.empty()) faults_.add_unknown(entry.place / "type", "kind of node", entry.type, types());
+                if (!entry.type.empty()) faults_.add(entry.place / "type", unknown_node_type(entry.type, types()));
                 give_up(site);
             }
         }
@@ -150,17 +150,27 @@ private:
         Arguments passed = site.arguments();
         const Argument named = passed["file"];
         passed.erase("file");
-        const auto path = locate(named, place / "params" / "file");
+        const std::vector<std::string> given = names_of(site.entry.inputs);
+        const Role role{named.parameter.empty() ? Role().name : named.parameter,
+                        Role::Inputs(given.begin(), given.end())};
+        const auto path = locate(named, role, named.from_setting ? Place() : place / "params" / "file");
         const auto file = path ? read_graph_file(*path, faults_) : std::nullopt;
         if (!file) return give_up(site);
 
-        // A graph that a parameter chooses takes only those of the offered parameters that it has.
-        if (named.parameter.empty()) {
+        // A graph that a parameter chooses must fit its place, and takes only the offered parameters that it has.
+        const bool chosen = !named.parameter.empty();
+        if (chosen && !file->takes(*role.inputs)) {
+            faults_.add(file->place / "inputs",
+                        fmt::format("as the `{}`, this graph needs \"inputs\": {}", role.name, given));
+            return give_up(site);
+        }
+        if (named.from_setting && *path == named.value.as<std::string>()) users_file_ = file->place;
+        if (!chosen) {
             std::vector<std::string> declared;
             for (const Field& param : file->params) declared.push_back(param.key);
             check_names(keys_of(passed), declared, "parameter", place / "params");
         }
-        check_names(names_of(site.entry.inputs), file->inputs, "input", place / "inputs");
+        check_names(given, file->inputs, "input", place / "inputs");
 
         const std::string prefix = site.name() + "/";
         for (const std::string& input : file->inputs) {
@@ -176,10 +186,11 @@ private:
             outputs.push_back({name, Reference{prefix, target, file->place / "outputs" / name}});
         }
         wiring_.add_relays(site.name(), std::move(outputs));
+        if (chosen) wiring_.mark_chosen(site.name(), role.name, file->place / "outputs");
         add_nodes(*file, *path, prefix, passed);
     }
 
-    std::optional<fs::path> locate(const Argument& named, const Place& place) {
+    std::optional<fs::path> locate(const Argument& named, const Role& role, const Place& place) {
         if (named.faulty || (named.value.is_nothing() && !named.parameter.empty() && options_.allow_unset)) return {};
         if (named.value.kind() != Kind::text) {
             faults_.add(place, "expected the graph to include, got " + plugins::quote(named.value));
@@ -188,9 +199,9 @@ private:
         fs::path path = named.value.as<std::string>();
         if (path.extension() != ".json") {
             try {
-                path = find_graph(path.string(), options_.folders);
+                path = find_graph(path.string(), options_.folders, role);
             } catch (const SetupError& error) {
-                faults_.add(named.from_setting ? Place() : place, error.what());
+                faults_.add(place, error.what());
                 return {};
             }
         } else if (!named.from_setting) {
@@ -198,7 +209,7 @@ private:
         }
         std::error_code error;
         if (!fs::exists(path, error)) {
-            faults_.add(place, "there is no graph " + path.string());
+            faults_.add(place, path.string() + ": there is no such graph file");
             return {};
         }
         if (std::ranges::any_of(including_,
@@ -235,6 +246,7 @@ private:
     std::vector<Draft> drafts_;
     std::vector<Join> joins_;
     std::vector<fs::path> including_;
+    std::optional<Place> users_file_;  ///< one that a setting names, and so the likeliest to lack a parameter
     std::size_t entries_seen_ = 0;
     bool all_seen_ = true;  ///< if not, a setting may be meant for a part that could not be read
 };

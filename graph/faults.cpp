@@ -26,16 +26,23 @@ std::size_t edits_between(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-std::string unknown_name(const std::string& what, const std::string& name, const std::vector<std::string>& known) {
+std::string unknown_name(const std::string& what, const std::string& name, const std::vector<std::string>& known,
+                         const std::string& way_out) {
     constexpr std::size_t longest_list = 30;
     std::string message = fmt::format("there is no {} `{}`", what, name);
     const auto edits = [&](const std::string& other) { return edits_between(name, other); };
     const auto nearest = std::ranges::min_element(known, {}, edits);
-    if (nearest == known.end()) return message;
-    if (edits(*nearest) <= std::min<std::size_t>(2, name.size() / 2)) {
+    if (nearest != known.end() && edits(*nearest) <= std::min<std::size_t>(2, name.size() / 2)) {
         return fmt::format("{}; did you mean `{}`?", message, *nearest);
     }
-    return known.size() > longest_list ? message : fmt::format("{} (there are: {})", message, fmt::join(known, ", "));
+    if (!known.empty() && known.size() <= longest_list)
+        message += fmt::format(" (there are: {})", fmt::join(known, ", "));
+    return way_out.empty() ? message : message + "; " + way_out;
+}
+
+std::string unknown_node_type(const std::string& name, const std::vector<std::string>& known) {
+    return unknown_name("kind of node", name, known,
+                        "if a plugin has it, name its folder in --plugins or UNSHIMMER_PLUGIN_PATH");
 }
 
 void Faults::add(const Place& place, const std::string& message) {

@@ -31,8 +31,12 @@ private:
     std::vector<std::string> lines_;
 };
 
-/// "there is no WHAT `NAME`", with the nearest of `known` or else a list of them.
-std::string unknown_name(const std::string& what, const std::string& name, const std::vector<std::string>& known);
+/// "there is no WHAT `NAME`", with the nearest of `known`, or else a list of them and any other `way_out`.
+std::string unknown_name(const std::string& what, const std::string& name, const std::vector<std::string>& known,
+                         const std::string& way_out = "");
+
+/// The same for a kind of node, which may be a plugin's that was not loaded.
+std::string unknown_node_type(const std::string& name, const std::vector<std::string>& known);
 
 /// The name of each item.
 template <class Item>

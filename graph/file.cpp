@@ -117,17 +117,23 @@ std::optional<GraphFile> read_graph_file(const std::filesystem::path& path, Faul
     }
 }
 
-std::filesystem::path find_graph(const std::string& name, const std::vector<std::filesystem::path>& folders) {
+std::filesystem::path find_graph(const std::string& name, const std::vector<std::filesystem::path>& folders,
+                                 const Role& role) {
+    const auto file_in = [&](const std::filesystem::path& folder) { return folder / (name + ".json"); };
+    std::error_code error;
+    for (const std::filesystem::path& folder : folders) {
+        if (std::filesystem::exists(file_in(folder), error)) return file_in(folder);
+    }
     std::vector<std::string> known;
     for (const std::filesystem::path& folder : folders) {
-        std::error_code error;
-        if (auto path = folder / (name + ".json"); std::filesystem::exists(path, error)) return path;
         for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-            if (entry.path().extension() == ".json") known.push_back(entry.path().stem().string());
+            Faults ignored;
+            const auto file = entry.path().extension() == ".json" ? read_graph_file(entry, ignored) : std::nullopt;
+            if (file && (!role.inputs || file->takes(*role.inputs))) known.push_back(entry.path().stem().string());
         }
     }
     std::ranges::sort(known);
-    throw SetupError(unknown_name("built-in graph", name, known));
+    throw SetupError(unknown_name(role.name, name, known, "for one of your own, name its .json file"));
 }
 
 }  // namespace unshimmer::graph

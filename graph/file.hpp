@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <unshimmer/value.hpp>
 
 #include "graph/faults.hpp"
@@ -30,6 +31,8 @@ struct GraphFile {
     std::vector<Link> outputs;        ///< likewise
     std::vector<NodeEntry> nodes;
     Place place;
+
+    bool takes(const std::set<std::string>& given) const { return given == std::set(inputs.begin(), inputs.end()); }
 };
 
 /// As much of the file as makes sense, or nothing if it is no graph at all.

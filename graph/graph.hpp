@@ -46,8 +46,17 @@ public:
 /// Reads and checks a graph file. Throws SetupError with all of its faults.
 Graph load_graph(const std::filesystem::path& file, const plugins::Registry& registry, const LoadOptions& options);
 
-/// The file NAME.json in the first of `folders` that has one. Throws SetupError, with the names that there are.
-std::filesystem::path find_graph(const std::string& name, const std::vector<std::filesystem::path>& folders);
+/// What a graph is wanted for.
+struct Role {
+    using Inputs = std::set<std::string>;
+
+    std::string name = "built-in graph";  ///< or the parameter that chooses it, such as "method"
+    std::optional<Inputs> inputs;         ///< those that it will be given, if that is known
+};
+
+/// The file NAME.json in the first of `folders` that has one. Throws SetupError, with the names that fit the role.
+std::filesystem::path find_graph(const std::string& name, const std::vector<std::filesystem::path>& folders,
+                                 const Role& role = {});
 
 /// The graph in Graphviz's language.
 std::string to_dot(const Graph& graph);

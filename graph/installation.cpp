@@ -25,10 +25,10 @@ std::vector<fs::path> Installation::graph_folders() const {
     return {graphs / "methods", graphs};
 }
 
-fs::path Installation::graph_file(const fs::path& path_or_name) const {
+fs::path Installation::graph_file(const fs::path& path_or_name, const Role& role) const {
     const bool is_path =
         path_or_name.has_extension() || path_or_name.has_parent_path() || is_regular_file(path_or_name);
-    return is_path ? path_or_name : find_graph(path_or_name, graph_folders());
+    return is_path ? path_or_name : find_graph(path_or_name, graph_folders(), role);
 }
 
 }  // namespace unshimmer::graph

@@ -18,7 +18,7 @@ public:
     std::vector<std::filesystem::path> graph_folders() const;
 
     /// A graph file that the user names, or else the built-in graph of that name.
-    std::filesystem::path graph_file(const std::filesystem::path& path_or_name) const;
+    std::filesystem::path graph_file(const std::filesystem::path& path_or_name, const Role& role) const;
 
 private:
     std::filesystem::path prefix_;

@@ -20,7 +20,7 @@ std::size_t index_of(const std::vector<Item>& items, const std::string& name, co
 
 GraphNode node_of(const Json& entry, const Graph& earlier, const plugins::Registry& registry) {
     const plugins::NodeType* type = registry.find(entry.at("type"));
-    if (!type) throw std::invalid_argument(unknown_name("kind of node", entry.at("type"), keys_of(registry.types())));
+    if (!type) throw std::invalid_argument(unknown_node_type(entry.at("type"), keys_of(registry.types())));
     if (type->is_source() != earlier.nodes.empty())
         throw std::invalid_argument("a graph has one source, which is first");
 

@@ -15,6 +15,11 @@ void Wiring::add_relays(const std::string& name, std::vector<Relay> ports, bool 
     entries_[name] = {.ports = std::move(ports), .open = open};
 }
 
+void Wiring::mark_chosen(const std::string& name, const std::string& role, const Place& outputs) {
+    entries_.at(name).role = role;
+    entries_.at(name).outputs = outputs;
+}
+
 void Wiring::add_faulty(const std::string& name) { add_relays(name, {}, /*open=*/true); }
 
 std::optional<Edge> Wiring::follow(Reference reference) const {
@@ -32,10 +37,7 @@ std::optional<Edge> Wiring::follow(Reference reference) const {
         const auto port =
             port_name.empty() ? entry.ports.begin() : std::ranges::find(entry.ports, port_name, &Relay::name);
         if (port == entry.ports.end()) {
-            if (entry.open) return {};
-            faults_.add(reference.place, entry.ports.empty()
-                                             ? fmt::format("`{}` has no outputs", name)
-                                             : unknown_name("output", port_name, names_of(entry.ports)));
+            if (!entry.open) report_missing(entry, name, port_name, reference.place);
             return {};
         }
         if (entry.node) return Edge{*entry.node, static_cast<std::size_t>(port - entry.ports.begin())};
@@ -45,6 +47,18 @@ std::optional<Edge> Wiring::follow(Reference reference) const {
             return {};
         }
         reference = *port->reference;
+    }
+}
+
+void Wiring::report_missing(const Entry& entry, const std::string& name, const std::string& port,
+                            const Place& place) const {
+    if (!entry.role.empty()) {
+        faults_.add(entry.outputs, fmt::format("as the `{}` of this run, this graph needs {}", entry.role,
+                                               port.empty() ? "an output" : "the output `" + port + "`"));
+    } else if (entry.ports.empty()) {
+        faults_.add(place, fmt::format("`{}` has no outputs", name));
+    } else {
+        faults_.add_unknown(place, "output", port, names_of(entry.ports));
     }
 }
 

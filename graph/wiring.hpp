@@ -28,6 +28,10 @@ public:
     /// An included graph, one of its inputs, or a bypassed node. If it is `open`, any other port has nothing.
     void add_relays(const std::string& name, std::vector<Relay> ports, bool open = false);
 
+    /// Says that the parameter `role` chose an included graph. If an output is missing, its `outputs` are then at
+    /// fault.
+    void mark_chosen(const std::string& name, const std::string& role, const Place& outputs);
+
     /// A node whose fault has been reported, so that references to it add no more.
     void add_faulty(const std::string& name);
 
@@ -39,7 +43,11 @@ private:
         std::vector<Relay> ports;
         std::optional<std::size_t> node;
         bool open = false;
+        std::string role;  ///< empty unless it is a chosen graph
+        Place outputs;
     };
+
+    void report_missing(const Entry& entry, const std::string& name, const std::string& port, const Place& place) const;
 
     std::vector<std::string> names_within(const std::string& prefix) const;
 

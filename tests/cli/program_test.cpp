@@ -67,7 +67,12 @@ TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
         {{"restore", "a.mp4", "-o", "b.mp4", "--device", "cuda:1x"}, "expected cpu, cuda or cuda:N"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--device", "cuda:999"}, "cannot use cuda:999"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--streams", "0"}, "--streams: 0 is outside 1 to 32"},
-        {{"restore", "a.mp4", "-o", "b.mp4", "--plugins", "nowhere"}, "no folder nowhere"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--plugins", "nowhere"}, "--plugins nowhere: there is no such folder"},
+        {{"nodes", "--plugins", plugin_file("basic")}, "this is a file; name the folder"},
+        {{"nodes", "pixelate"}, "name its folder in --plugins"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--method", "lttgan"},
+         "no method `lttgan` (there are: diffusion, enhance, fuse, gan, none)"},
+        {{"verify", "a.mp4", "b.png", "--method", "lttgan"}, "no method `lttgan` (there are: diffusion, enhance, f"},
         {{"restore", "no-such.mp4", "-o", "b.mp4"}, "no-such.mp4"},
         {{"run", "no-such.json"}, "no-such.json: cannot open it"}};
     for (const auto& [words, cause] : cases) {
@@ -117,9 +122,9 @@ TEST(Program, TheManualsGraphsRunAsWritten) {
     const std::string portrait = source_file("share/demo/portrait.png");
     const auto graph = folder.write("mine.json", example_in("graphs.md", "# Graphs"));
     const auto method = folder.write("sharp.json", example_in("graphs.md", "## Including"));
-    for (const Outcome& outcome :
-         {run_program({"run", graph, portrait, "-o", folder / "a.png", "--json"}),
-          run_program({"restore", portrait, "-o", folder / "b.png", "--method", method, "--json"})}) {
+    for (const Outcome& outcome : {run_program({"run", graph, portrait, "-o", folder / "a.png", "--json"}),
+                                   run_program({"restore", portrait, "-o", folder / "b.png", "--method", method,
+                                                "--json", "--html", folder / "b.html"})}) {
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         EXPECT_EQ(Json::parse(outcome.out)["faces"], 1);
     }
@@ -131,6 +136,29 @@ TEST(Program, ABrokenPluginIsNamedAndStopsNothing) {
     const Outcome outcome = run_program({"run", folder.write("g.json", chain), "--plugins", folder / "plugins"});
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr("broken.so: cannot load this plugin"));
+}
+
+TEST(Program, SaysWhereAPluginWasNotFound) {
+    const TemporaryFolder folder;
+    const auto graph = folder.write("g.json", R"({"version": 1, "nodes": {"a": {"type": "pixelate"}}})");
+    EXPECT_THAT(run_program({"check", graph, "--plugins", folder.path()}).err,
+                AllOf(HasSubstr("there is no plugin here"), HasSubstr("name its folder in --plugins")));
+}
+
+TEST(Program, RefusesAMethodWhoseStillsWouldNeverComeOnlyIfTheyAreNeeded) {
+    const TemporaryFolder folder;
+    const std::string portrait = source_file("share/demo/portrait.png");
+    const std::string method = folder.write("mine.json", R"({"version": 1, "inputs": ["faces"],
+        "outputs": {"faces": "fused", "stills": "same"}, "nodes": {
+            "fused": {"type": "graph", "inputs": {"faces": "faces"}, "params": {"file": "fuse"}},
+            "same": {"type": "pass", "inputs": {"in": "fused.stills"}}}})");
+    for (const Outcome& outcome :
+         {run_program({"restore", portrait, "-o", folder / "a.png", "--method", method, "--faces", folder / "faces"}),
+          run_program({"verify", portrait, portrait, "--method", method})}) {
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.err, HasSubstr(R"(hand on to `fuse` as "stills": "$stills")"));
+    }
+    EXPECT_EQ(run_program({"check", "restore", "--set", "method=" + method}).status, 0);
 }
 
 TEST(Program, TheNodeReferenceAndTheSchemaAreCurrent) {

@@ -119,7 +119,7 @@ TEST_F(GraphFile, Guarantee1EveryFaultIsReportedAtOnceWithItsPlace) {
                                      "g.json: nodes.b.params.fork: there is no parameter `fork`; did you mean `forks`?",
                                      "g.json: nodes.c.inputs.faces: `c` needs `crop`, which `align` adds",
                                      "g.json: nodes.c.params.forks: expected a whole number from 0 to 3, got \"2\"",
-                                     "g.json: nodes.d.inputs.faces: expected faces, got frame",
+                                     "g.json: nodes.d.inputs.faces: expected faces, got frame from `video`",
                                      "g.json: nodes.d.inputs.frame: there is no input `frame` (there are: faces)",
                                      "g.json: nodes.e: these nodes form a cycle: e -> f -> e",
                                      "g.json: nodes.f: there is no key `parms`; did you mean `params`?",
@@ -215,6 +215,25 @@ TEST_F(GraphFile, AGraphThatAParameterChoosesTakesOnlyWhatItHas) {
                                         R"("method": "method", "folder": null)");
     EXPECT_EQ(feeder(load(text, {{"folder", ""}})), "crops");
     EXPECT_EQ(feeder(load(text, {{"folder", "false"}})), "m/sharp");
+}
+
+TEST_F(GraphFile, AChosenGraphThatDoesNotFitIsTheOneAtFault) {
+    folder_.write("shipped/method.json", method);
+    folder_.write("shipped/whole.json", R"({"version": 1, "nodes": {"a": {"type": "camera"}}})");
+    const std::string text =
+        graph_with(R"("m": {"type": "graph", "inputs": {"faces": "crops"}, "params": {"file": "$method"}},
+        "out": {"type": "save", "inputs": {"in": "m.stills"}, "params": {"path": "x"}})",
+                   R"("method": null)");
+    const std::string mine = folder_.write("mine.json", method);
+    EXPECT_THAT(
+        faults(text, {{"method", "other"}}),
+        ElementsAre("there is no method `other` (there are: method); for one of your own, name its .json file"));
+    EXPECT_THAT(faults(text, {{"method", "lost.json"}}), ElementsAre("lost.json: there is no such graph file"));
+    EXPECT_THAT(faults(text, {{"method", "whole"}}),
+                ElementsAre(R"(shipped/whole.json: inputs: as the `method`, this graph needs "inputs": ["faces"])"));
+    EXPECT_THAT(faults(text, {{"method", mine}, {"steps", "2"}}),
+                ElementsAre("mine.json: outputs: as the `method` of this run, this graph needs the output `stills`",
+                            testing::StartsWith("mine.json: there is no parameter `steps`")));
 }
 
 TEST_F(GraphFile, ABypassedNodeHandsOnItsInputOrElseNothing) {

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
-#include <charconv>
 #include <opencv2/core/utility.hpp>
 
 #include "nodes/network/backend.hpp"
+#include "nodes/network/device_name.hpp"
 
 namespace unshimmer::train {
 
@@ -18,15 +18,9 @@ bool processor_has_bf16() { return network::backend_for("auto").has_16_bits(); }
 at::Device device_named(const std::string& name) {
     const int gpus = at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0;
     if (name == "cpu" || (name == "auto" && gpus == 0)) return at::kCPU;
-    int index = 0;
-    if (name != "auto" && name != "cuda") {
-        constexpr std::string_view prefix = "cuda:";
-        if (name.starts_with(prefix)) std::from_chars(name.data() + prefix.size(), name.data() + name.size(), index);
-        if (index < 0 || name != fmt::format("{}{}", prefix, index)) {
-            throw std::invalid_argument(fmt::format("device: `{}` is not auto, cpu, cuda or cuda:N", name));
-        }
-    }
-    if (index < gpus) return {at::kCUDA, static_cast<at::DeviceIndex>(index)};
+    const std::optional<int> index = name == "auto" ? 0 : network::gpu_named(name);
+    if (!index) throw std::invalid_argument(fmt::format("device: `{}` is not auto, cpu, cuda or cuda:N", name));
+    if (*index < gpus) return {at::kCUDA, static_cast<at::DeviceIndex>(*index)};
     throw std::runtime_error(fmt::format(
         "device: there is no `{}`, as libtorch finds {} GPUs; for one with CUDA, build by `make LIBTORCH=DIR`", name,
         gpus));
