@@ -10,7 +10,7 @@
 #include <unshimmer/plugin.hpp>
 
 #include "nodes/fusion/burst.hpp"
-#include "nodes/fusion/in_parallel.hpp"
+#include "nodes/imaging/in_parallel.hpp"
 
 namespace unshimmer::fusion {
 namespace {
@@ -64,7 +64,7 @@ struct Fuse {
         std::vector<Face> all = call.get(found).items();
         const std::int64_t tick = call.tick();
         for (auto& [track, burst] : state.windows) burst.forget_before(tick - (window_length() - 1) / 2);
-        in_parallel(all.size(), [&](std::size_t i) {
+        imaging::in_parallel(all.size(), [&](std::size_t i) {
             if (is_usable(all[i])) all[i] = state.windows.at(all[i].get<int>("track")).fused(tick, all[i]);
         });
         for (const Face& face : all) {

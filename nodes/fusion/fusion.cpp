@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "nodes/fusion/flow.hpp"
-#include "nodes/fusion/in_parallel.hpp"
 #include "nodes/fusion/registration.hpp"
+#include "nodes/imaging/in_parallel.hpp"
 #include "nodes/imaging/pixels.hpp"
 
 namespace unshimmer::fusion {
@@ -72,7 +72,7 @@ Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effor
 
     const cv::Size size = exposures[anchor].light.size();
     std::array halves{Stack(size), Stack(size)};
-    in_parallel(halves.size(), [&](std::size_t half) {
+    imaging::in_parallel(halves.size(), [&](std::size_t half) {
         for (std::size_t n = 0; n < used.size(); ++n) {
             if (2 * n / used.size() != half) continue;
             const std::size_t i = used[n];

@@ -4,8 +4,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/fusion/flow.hpp"
-#include "nodes/fusion/in_parallel.hpp"
 #include "nodes/fusion/weights.hpp"
+#include "nodes/imaging/in_parallel.hpp"
 #include "nodes/imaging/pixels.hpp"
 
 namespace unshimmer::fusion {
@@ -73,7 +73,7 @@ Registration register_burst(std::span<const Exposure> exposures, std::size_t anc
     for (std::size_t round = 0; round < rounds.size(); ++round) {
         const FlowSolver solver(reference);
         const int steps = round == 0 ? first_steps : later_steps;
-        in_parallel(count, [&](std::size_t i) {
+        imaging::in_parallel(count, [&](std::size_t i) {
             const cv::Mat& level = level_of(exposures[i], rounds[round]);
             cv::Mat& flow = result.flows[i];
             flow = spread_over(flow, cells_of(reference.size()));
@@ -83,7 +83,7 @@ Registration register_burst(std::span<const Exposure> exposures, std::size_t anc
 
         const std::size_t next = rounds[std::min(round + 1, rounds.size() - 1)];
         std::vector<cv::Mat> aligned(count);
-        in_parallel(count, [&](std::size_t i) {
+        imaging::in_parallel(count, [&](std::size_t i) {
             aligned[i] = moved_like(exposures[anchor].luma[next], level_of(exposures[i], next), result.flows[i]);
         });
         result.agreement = agreement(aligned, anchor);

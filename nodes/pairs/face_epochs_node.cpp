@@ -8,7 +8,7 @@
 #include <unshimmer/plugin.hpp>
 
 #include "nodes/face/scan.hpp"
-#include "nodes/fusion/in_parallel.hpp"
+#include "nodes/imaging/in_parallel.hpp"
 #include "nodes/media/inputs.hpp"
 #include "nodes/network/note.hpp"
 #include "nodes/pairs/epochs.hpp"
@@ -104,7 +104,7 @@ struct FaceEpochs {
         const std::vector<Sample> samples = feed.next(held_out.size(), call);
         const std::vector<const Portrait*> chosen = examples_for(samples, trained, held_out, *epochs);
         std::vector<Face> batch(samples.size());
-        fusion::in_parallel(batch.size(), [&](std::size_t i) {
+        imaging::in_parallel(batch.size(), [&](std::size_t i) {
             batch[i] = Value::record({{"picture", chosen[i]->pixels()},
                                       {"file", chosen[i]->file.string()},
                                       {"seed", samples[i].seed},

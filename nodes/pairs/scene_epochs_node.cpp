@@ -5,7 +5,7 @@
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
-#include "nodes/fusion/in_parallel.hpp"
+#include "nodes/imaging/in_parallel.hpp"
 #include "nodes/pairs/epochs.hpp"
 #include "nodes/pairs/feed.hpp"
 #include "nodes/pairs/reading.hpp"
@@ -83,7 +83,7 @@ struct SceneEpochs {
         const std::vector<Sample> samples = feed.next(held_out.size(), call);
         const std::vector<const Photograph*> chosen = examples_for(samples, trained, held_out, *epochs);
         std::vector<Value> batch(samples.size());
-        fusion::in_parallel(batch.size(), [&](std::size_t i) {
+        imaging::in_parallel(batch.size(), [&](std::size_t i) {
             // A held-out scene is its photograph alone, as the props are trained on.
             const Props props = samples[i].held_out ? Props{} : Props{deserted, portraits, rolled, turned};
             Dice dice(samples[i].seed);

@@ -10,7 +10,8 @@ namespace unshimmer::pairs {
 using Keep = std::function<void()>;
 
 /// Calls `examine` for each number below `count`, on many threads, and what it returns in order, on this one. A picture
-/// that makes it throw is reported as damaged, and passed over. It ends early if the run is stopping.
+/// that makes it throw is reported as damaged, and passed over. It ends early if the run is stopping. Of many
+/// pictures, it tells the user as each tenth is done.
 void survey(std::size_t count, const std::function<Keep(std::size_t)>& examine, Call& call);
 
 }  // namespace unshimmer::pairs

@@ -7,6 +7,8 @@
 namespace unshimmer::pairs {
 namespace {
 
+namespace target = train::target;
+
 struct Level {
     int stride;
     float least_px, most_px;  ///< the sizes of face that it learns
@@ -28,17 +30,17 @@ void describe(std::span<const Label> labels, const Level& level, cv::Point2f cor
     const Label& nearest = *std::ranges::min_element(labels, {}, away);
     const cv::Rect2f& box = nearest.face.box;
     const float size = face::size_of(box);
-    put(centre_x, from_corner(imaging::centre_of(box)));
-    put(log_width, {std::log(box.width / stride + 1e-3F), std::log(box.height / stride + 1e-3F)});
+    put(target::centre, from_corner(imaging::centre_of(box)));
+    put(target::log_size, {std::log(box.width / stride + 1e-3F), std::log(box.height / stride + 1e-3F)});
     for (std::size_t i = 0; i < nearest.face.landmarks.size(); ++i)
-        put(first_landmark + 2 * i, from_corner(nearest.face.landmarks.at(i)));
-    cell[face_size] = size / stride;
-    cell[landmarks_known] = nearest.has_landmarks ? 1 : 0;
+        put(target::landmarks + 2 * i, from_corner(nearest.face.landmarks.at(i)));
+    cell[target::face_size] = size / stride;
+    cell[target::landmarks_known] = nearest.has_landmarks ? 1 : 0;
     if (away(nearest) < 1 && nearest.is_sure() && size > std::max(level.least_px, least_taught_px) &&
         size < level.most_px) {
-        cell[verdict] = 1;
+        cell[target::verdict] = 1;
     } else if (away(nearest) < 1.3F && size > level.least_px * 0.8F && size < level.most_px * 1.2F) {
-        cell[verdict] = -1;
+        cell[target::verdict] = -1;
     }
 }
 
@@ -48,7 +50,7 @@ cv::Mat1f cell_targets(std::span<const Label> labels, int side) {
     cv::Mat1f targets;
     for (const Level& level : levels) {
         const int across = side / level.stride;
-        cv::Mat1f cells(across * across, target_columns, 0.0F);
+        cv::Mat1f cells(across * across, target::columns, 0.0F);
         for (int i = 0; i < cells.rows && !labels.empty(); ++i)
             describe(labels, level, cv::Point(i % across, i / across), cells[i]);
         targets.push_back(cells);

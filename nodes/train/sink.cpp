@@ -2,22 +2,17 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <bit>
 #include <unshimmer/opencv.hpp>
 
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/network/note.hpp"
+#include "nodes/train/print_line.hpp"
 
 namespace unshimmer::train {
 
 namespace {
-
-/// On a terminal the line takes the place of the progress bar, which is drawn again below it.
-void print_line(const std::string& line) {
-    fmt::print(stderr, "{}{}\n", isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "", line);
-}
 
 Value record_of(const Figures& figures) {
     Value record = Value::record();

@@ -3,8 +3,8 @@
 namespace unshimmer::train {
 namespace {
 
-/// Trains the face detector on scenes. Each has an `image`, whose sides are multiples of 32, and `targets`: a row of 17
-/// floats for each cell of each stride.
+/// Trains the face detector on scenes. Each has an `image`, whose sides are multiples of 32, and `targets`: a row of
+/// floats for each cell of each stride, as detector_targets.hpp lays out.
 struct TrainDetector : Sink {
     static constexpr auto name = "train-detector";
     static constexpr auto help = "Trains the face detector.";

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/network/models/untrained.hpp"
+#include "nodes/train/detector_targets.hpp"
 #include "nodes/train/torch/interpreter.hpp"
 #include "nodes/train/torch/losses.hpp"
 #include "nodes/train/torch/torch_trainer.hpp"
@@ -35,13 +36,12 @@ private:
     }
 
     Tensors losses_of(const std::vector<at::Tensor>& maps, const Batch& batch) const {
-        constexpr int targets_per_cell = 17;
         std::int64_t cells = 0;
         for (const at::Tensor& map : maps) cells += map.size(2) * map.size(3);
         const cv::Mat& first = batch.at(0).wanted;
-        if (first.rows != cells || first.cols != targets_per_cell || first.type() != CV_32FC1) {
+        if (first.rows != cells || first.cols != target::columns || first.type() != CV_32FC1) {
             throw std::runtime_error(fmt::format("`targets` is {} x {}, and {} x {} floats were expected", first.rows,
-                                                 first.cols, cells, targets_per_cell));
+                                                 first.cols, cells, target::columns));
         }
         const DetectorLosses losses = detector_losses(maps, stacked(batch, &Sample::wanted, hardware_).squeeze(3));
         return {{"score", losses.score}, {"box", losses.box}, {"landmarks", losses.landmarks}};

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "nodes/network/models/denoiser.hpp"
+#include "nodes/train/detector_targets.hpp"
 
 namespace unshimmer::train {
 
@@ -111,22 +112,25 @@ at::Tensor distillation_loss(const at::Tensor& student, const at::Tensor& teache
 }
 
 DetectorLosses detector_losses(at::TensorList maps, const at::Tensor& targets) {
-    constexpr int regressed = 14, size_column = 14, class_column = 15, known_column = 16;
+    constexpr int regressed = target::face_size;
     std::vector<at::Tensor> levels;
     for (const at::Tensor& map : maps) levels.push_back(fp32(map).flatten(2));
     const at::Tensor found = at::cat(levels, 2).mT(), logit = found.select(2, 0);
 
-    const at::Tensor kind = targets.select(2, class_column), face = fp32(kind == 1);
+    const at::Tensor kind = targets.select(2, target::verdict), face = fp32(kind == 1);
     const at::Tensor count = face.sum().clamp_min(1);
     const at::Tensor focal =
         at::binary_cross_entropy_with_logits(logit, face, {}, {}, at::Reduction::None) * (logit.sigmoid() - face).abs();
 
     const at::Tensor error = (found.narrow(2, 1, regressed) - targets.narrow(2, 0, regressed)).abs();
-    const auto mean_error = [&](int first, int length) { return error.narrow(2, first, length).mean(2); };
-    const at::Tensor per_size = at::where(kind == 1, targets.select(2, size_column).reciprocal(), 0);
+    const auto mean_error = [&](int first, int end) { return error.slice(2, first, end).mean(2); };
+    const at::Tensor of_centre = mean_error(target::centre, target::log_size);
+    const at::Tensor of_size = mean_error(target::log_size, target::landmarks);
+    const at::Tensor of_landmarks = mean_error(target::landmarks, regressed);
+    const at::Tensor per_size = at::where(kind == 1, targets.select(2, target::face_size).reciprocal(), 0);
     return {.score = (focal * (kind >= 0)).sum() / count,
-            .box = (2 * mean_error(0, 2) * per_size + mean_error(2, 2) * face).sum() / count,
-            .landmarks = 20 * (mean_error(4, 10) * per_size * targets.select(2, known_column)).sum() / count};
+            .box = (2 * of_centre * per_size + of_size * face).sum() / count,
+            .landmarks = 20 * (of_landmarks * per_size * targets.select(2, target::landmarks_known)).sum() / count};
 }
 
 }  // namespace unshimmer::train

@@ -63,9 +63,8 @@ struct DetectorLosses {
     at::Tensor score, box, landmarks;
 };
 
-/// `maps` are the detector's outputs. `targets` is N x cells x 17, with the cells of all strides in the maps' order:
-/// the 14 values to regress, the face's size in strides, the class (1 face, 0 none, -1 not judged), and 1 if the
-/// landmarks are known.
+/// `maps` are the detector's outputs. `targets` is N x cells x `target::columns`, with the cells of all strides in the
+/// maps' order.
 DetectorLosses detector_losses(at::TensorList maps, const at::Tensor& targets);
 
 }  // namespace unshimmer::train

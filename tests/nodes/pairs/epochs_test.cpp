@@ -158,6 +158,19 @@ TEST_F(FaceEpochs, PhotographsGiveAlignedCropsAndADamagedOneIsNamed) {
     EXPECT_EQ(faces_in(run(0), false), faces_in(all, false));
 }
 
+TEST_F(FaceEpochs, ReadingManyPicturesIsToldInTenths) {
+    const auto told = [&](int pictures) {
+        test::write_crops(folder / std::to_string(pictures), pictures, 16);
+        testing::internal::CaptureStderr();
+        ticks({{"path", (folder / std::to_string(pictures)).string()}, {"aligned", true}, {"size", 16}, {"steps", 1}});
+        return testing::internal::GetCapturedStderr();
+    };
+    EXPECT_EQ(told(3), "");
+    const std::string lines = told(205);
+    EXPECT_THAT(lines, testing::StartsWith("reading 205 pictures\nread 21 of 205 pictures, 0:"));
+    EXPECT_EQ(std::ranges::count(lines, '\n'), 10);
+}
+
 TEST_F(FaceEpochs, AFolderWithNothingToLearnStopsWithTheCause) {
     const auto run = [&](bool aligned) { ticks({{"path", path}, {"aligned", aligned}, {"steps", 1}}); };
     std::filesystem::create_directory(path);

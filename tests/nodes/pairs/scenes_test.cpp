@@ -74,9 +74,9 @@ TEST(Targets, EachStrideLearnsItsOwnSizesAtTheCellsNearACentre) {
     // The face is 69.3 px, at (100, 100): only stride 16 learns it, at the four cells within 1.08 strides.
     const cv::Mat1f targets = cell_targets(std::array{frontal}, 192);
     ASSERT_EQ(targets.size(), cv::Size(17, 24 * 24 + 12 * 12 + 6 * 6));
-    EXPECT_EQ(cv::countNonZero(targets.col(verdict) == 1), 4);
-    EXPECT_EQ(cv::countNonZero(targets.rowRange(0, 576).col(verdict)), 0);
-    EXPECT_EQ(cv::countNonZero(targets.rowRange(720, 756).col(verdict) == -1), 4);
+    EXPECT_EQ(cv::countNonZero(targets.col(train::target::verdict) == 1), 4);
+    EXPECT_EQ(cv::countNonZero(targets.rowRange(0, 576).col(train::target::verdict)), 0);
+    EXPECT_EQ(cv::countNonZero(targets.rowRange(720, 756).col(train::target::verdict) == -1), 4);
     const float* cell = targets[576 + 5 * 12 + 6];  // row 5, column 6
     const std::vector<float> wanted{0.25,   1.25, 1.3220, 1.6096, -0.6875, 0.625,  1.1875, 0.625, 0.25,
                                     1.5625, -0.5, 2.5,    1,      2.5,     4.3301, 1,      1};
@@ -84,7 +84,7 @@ TEST(Targets, EachStrideLearnsItsOwnSizesAtTheCellsNearACentre) {
 
     Label doubtful = frontal;
     doubtful.face.score = 0.5;
-    EXPECT_EQ(cv::countNonZero(cell_targets(std::array{doubtful}, 192).col(verdict) == 1), 0);
+    EXPECT_EQ(cv::countNonZero(cell_targets(std::array{doubtful}, 192).col(train::target::verdict) == 1), 0);
     EXPECT_EQ(cv::countNonZero(cell_targets({}, 192)), 0);
 }
 
