@@ -1,11 +1,11 @@
 #include "nodes/measure/lpips.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <array>
 #include <opencv2/core.hpp>
 
 #include "nodes/imaging/pixels.hpp"
+#include "nodes/measure/vgg.hpp"
 #include "nodes/network/fold.hpp"
 
 namespace unshimmer::measure {
@@ -14,7 +14,10 @@ using namespace network;
 
 namespace {
 
-constexpr std::array convolutions_per_stage{2, 2, 3, 3, 3};
+/// About the largest tile of each stage. A net's memory is in proportion to its tile's area and to its channels.
+constexpr std::array<int, vgg_stages.size()> tile_side{192, 128, 128, 96, 72};
+
+bool pools(std::size_t stage) { return stage + 1 < vgg_stages.size(); }
 
 /// The squared difference between the two pictures' unit feature vectors, weighted by channel, at each pixel.
 Term difference(const Term& pair, const Term& channel_weights) {
@@ -23,53 +26,92 @@ Term difference(const Term& pair, const Term& channel_weights) {
     return sum(gap * gap * channel_weights, {1});
 }
 
-/// Gives a map of differences for each stage, then the last stage's features.
-Graph build(const Weights& weights, const Shape& shape) {
-    Term x = input("pair", shape);
-    Graph graph{{x}, {}};
-    int layer = 0;  // as torchvision counts, with each ReLU and pooling
-    for (std::size_t stage = 0; stage < convolutions_per_stage.size(); ++stage, ++layer) {
-        if (stage > 0) x = max_pool(x, 2, 2);
-        for (int i = 0; i < convolutions_per_stage[stage]; ++i, layer += 2) {
-            const std::string name = fmt::format("features.{}", layer);
-            x = relu(convolution(x, name, weights.side(name + ".weight", 0)));
-        }
-        const Term channel_weights = parameter(fmt::format("lin{}", stage), {1, x.side(1), 1, 1});
-        graph.outputs.emplace_back(fmt::format("difference{}", stage), difference(x, channel_weights));
-    }
-    graph.outputs.emplace_back("features", mean(x, {2, 3}));
-    return graph;
+Graph stage_graph(const Weights& weights, std::size_t stage, const Shape& shape) {
+    const Term pair = input("pair", shape), x = vgg_stage(pair, stage, weights);
+    const Term differences = difference(x, parameter(lpips_name(stage), {1, x.side(1), 1, 1}));
+    return {{pair}, {{"differences", differences}, {"features", pools(stage) ? max_pool(x, 2, 2) : x}}};
 }
 
-Network new_network(Weights weights, const Weights& channel_weights, Backend backend) {
-    for (std::size_t stage = 0; stage < convolutions_per_stage.size(); ++stage) {
-        const std::string name = fmt::format("lin{}", stage);
-        const Tensor& row = channel_weights.at(name);
-        weights.tensors[name] = row.reshaped({1, static_cast<int>(row.values().size()), 1, 1});
+/// Along one axis of a map: what a tile sees, and the part of that whose results are as in the whole map.
+struct Span {
+    int start, length;
+    cv::Range kept;
+};
+
+/// The spans are of one length, so one net serves them all. They start on even pixels, as pooling does.
+std::vector<Span> spans_over(int length, std::size_t stage) {
+    const auto divided_up = [](int whole, int parts) { return (whole + parts - 1) / parts; };
+    const int margin = 2 * divided_up(vgg_stages.at(stage).convolutions, 2);
+    if (length <= tile_side.at(stage)) return {{0, length, {0, length}}};
+
+    const int inner = length - 2 * margin, count = divided_up(inner, tile_side.at(stage) - 2 * margin);
+    const int step = 2 * divided_up(inner / 2, count), seen = step + 2 * margin + length % 2;
+    std::vector<Span> spans;
+    for (int done = 0; done < length; done = spans.back().kept.end) {
+        const int start = std::clamp(done - margin, 0, length - seen);
+        spans.push_back({start, seen, {done, start + seen == length ? length : start + margin + step}});
     }
-    folded(build(weights, {2, 3, Lpips::least_side_px, Lpips::least_side_px}), weights);  // refuses a misfit now
-    return {[weights](const std::vector<Shape>& shapes) { return build(weights, shapes[0]); }, weights, backend};
+    return spans;
+}
+
+void copy_part(const Tensor& from, const cv::Rect& part, const Tensor& to, cv::Point corner) {
+    for (int item = 0; item < from.shape()[0]; ++item) {
+        for (int channel = 0; channel < from.shape()[1]; ++channel)
+            from.plane(item, channel)(part).copyTo(to.plane(item, channel)({corner, part.size()}));
+    }
+}
+
+/// Replaces `maps` by the stage's features, tile by tile, and gives the stage's part of the distance.
+double run_stage(const Network& network, std::size_t stage, Tensor& maps) {
+    const int rows = maps.shape()[2], columns = maps.shape()[3], shrink = pools(stage) ? 2 : 1;
+    Tensor features;
+    double total = 0;
+    for (const Span& down : spans_over(rows, stage)) {
+        for (const Span& across : spans_over(columns, stage)) {
+            const cv::Rect seen(across.start, down.start, across.length, down.length);
+            const Tensor tile({2, maps.shape()[1], seen.height, seen.width});
+            copy_part(maps, seen, tile, {});
+            const std::vector<Tensor> outputs = network.run({tile});
+
+            const cv::Point corner(across.kept.start, down.kept.start);
+            const cv::Rect kept(corner - seen.tl(), cv::Size(across.kept.size(), down.kept.size()));
+            total += cv::sum(outputs[0].plane(0, 0)(kept))[0];
+            if (features.shape().empty())
+                features = Tensor({2, outputs[1].shape()[1], rows / shrink, columns / shrink});
+            copy_part(outputs[1], {kept.tl() / shrink, kept.size() / shrink}, features, corner / shrink);
+        }
+    }
+    maps = features;
+    return total / (rows * columns);
 }
 
 }  // namespace
 
-Lpips::Lpips(Weights vgg, const Weights& channel_weights, Backend backend)
-    : network_(new_network(std::move(vgg), channel_weights, backend)) {}
+Lpips::Lpips(Weights vgg, const Weights& channel_weights, Backend backend) {
+    Shape shape{2, 3, least_side_px, least_side_px};
+    for (std::size_t stage = 0; stage < vgg_stages.size(); ++stage) {
+        const Tensor& row = channel_weights.at(lpips_name(stage));
+        vgg.tensors[lpips_name(stage)] = row.reshaped({1, static_cast<int>(row.values().size()), 1, 1});
+        shape = folded(stage_graph(vgg, stage, shape), vgg).outputs[1].second.shape();  // refuses a misfit now
+        const auto build = [vgg, stage](const std::vector<Shape>& shapes) {
+            return stage_graph(vgg, stage, shapes[0]);
+        };
+        stages_.emplace_back(build, vgg, backend);
+    }
+}
 
 Lpips::Result Lpips::operator()(const cv::Mat& picture, const cv::Mat& reference) const {
-    constexpr std::array shift{-0.030, -0.088, -0.188}, scale{0.458, 0.448, 0.450};  // of RGB in -1 to 1
-    const Tensor pair({2, 3, picture.rows, picture.cols});
+    Tensor maps({2, 3, picture.rows, picture.cols});
     for (const int item : {0, 1}) {
-        std::array<cv::Mat, 3> planes;
-        cv::split(imaging::converted(item == 0 ? picture : reference, CV_32FC3), planes.data());
-        for (int c = 0; c < 3; ++c)
-            planes[c].convertTo(pair.plane(item, c), CV_32F, 2 / scale[c], (-1 - shift[c]) / scale[c]);
+        const Tensor one = to_tensor(imaging::converted(item == 0 ? picture : reference, CV_32FC3));
+        one.row().copyTo(maps.row().reshape(1, 2).row(item));
     }
-    const std::vector<Tensor> outputs = network_.run({pair});
+    Result result;
+    for (std::size_t stage = 0; stage < stages_.size(); ++stage)
+        result.distance += run_stage(stages_[stage], stage, maps);
 
-    Result result{.features = outputs.back().row().reshape(1, 2)};
-    for (std::size_t stage = 0; stage + 1 < outputs.size(); ++stage)
-        result.distance += cv::mean(outputs[stage].row())[0];
+    cv::reduce(maps.row().reshape(1, 2 * maps.shape()[1]), result.features, 1, cv::REDUCE_AVG);
+    result.features = result.features.reshape(1, 2);
     return result;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <vector>
 
 #include "nodes/network/network.hpp"
 
 namespace unshimmer::measure {
 
 /// Learned perceptual image patch similarity (Zhang, Isola, Efros, Shechtman and Wang 2018), on VGG-16.
+/// Each stage runs on overlapping tiles, which gives the whole picture's result in a small part of its memory.
 class Lpips {
 public:
     struct Result {
@@ -15,7 +17,7 @@ public:
     };
 
     static constexpr int least_side_px = 16;
-    static constexpr int most_pixels = 2'200'000;  ///< which takes some 4 GB
+    static constexpr int most_pixels = 2'200'000;  ///< so that 1080p fits
 
     /// `vgg` has torchvision's `features.N`, of any widths, and `channel_weights` has `lin0` to `lin4`.
     Lpips(network::Weights vgg, const network::Weights& channel_weights, network::Backend backend);
@@ -28,7 +30,7 @@ public:
     Result operator()(const cv::Mat& picture, const cv::Mat& reference) const;
 
 private:
-    network::Network network_;
+    std::vector<network::Network> stages_;
 };
 
 }  // namespace unshimmer::measure

@@ -99,7 +99,7 @@ void Meter::compare(const cv::Mat& picture, const cv::Mat& reference, Measuremen
     if (lpips_ && Lpips::takes(picture.size())) {
         const Lpips::Result perceived = (*lpips_)(picture, reference);
         if (wants("lpips_vgg")) result.scores["lpips_vgg"] = perceived.distance;
-        if (wants("fid")) result.features = perceived.features.clone();
+        if (wants("fid")) result.features = perceived.features;
     } else if (lpips_) {
         result.omissions.push_back(fmt::format("VGG-16 takes pictures from {0}x{0} px to {1:g} megapixels",
                                                Lpips::least_side_px, Lpips::most_pixels / 1e6));

@@ -1,5 +1,6 @@
 #include "nodes/train/torch/judges.hpp"
 
+#include "nodes/measure/vgg.hpp"
 #include "nodes/recognise/dlib_resnet.hpp"
 #include "nodes/train/torch/losses.hpp"
 #include "nodes/train/torch/onnx_runner.hpp"
@@ -11,23 +12,12 @@ namespace {
 constexpr int glimpse_px = 64;
 constexpr std::size_t shallow_stages = 3;
 
-/// Each stage's convolutions, as torchvision counts layers.
-const std::vector<std::vector<int>> vgg_layers{{0, 2}, {5, 7}, {10, 12, 14}, {17, 19, 21}, {24, 26, 28}};
-
 network::Graph vgg_graph(const network::Weights& weights, std::size_t stages, const network::Shape& shape) {
-    const auto per_channel = [](const std::array<float, 3>& values) {
-        return constant(network::Tensor({1, 3, 1, 1}, values));
-    };
-    network::Graph graph{{network::input("input", shape)}};
-    network::Term x = (graph.inputs[0] - per_channel({-0.030F, -0.088F, -0.188F})) *
-                      per_channel({1 / 0.458F, 1 / 0.448F, 1 / 0.450F});
-    for (const std::vector<int>& stage : std::span(vgg_layers).first(stages)) {
-        if (!graph.outputs.empty()) x = max_pool(x, 2, 2);
-        for (const int layer : stage) {
-            const std::string name = "features." + std::to_string(layer);
-            x = relu(convolution(x, name, weights.side(name + ".weight", 0)));
-        }
-        graph.outputs.emplace_back(std::to_string(stage.back()), x * power(sum(x * x, {1}) + 1e-4, -0.5F));
+    network::Term x = network::input("input", shape);
+    network::Graph graph{{x}};
+    for (std::size_t stage = 0; stage < stages; ++stage) {
+        x = measure::vgg_stage(stage == 0 ? x : max_pool(x, 2, 2), stage, weights);
+        graph.outputs.emplace_back(std::to_string(stage), x * power(sum(x * x, {1}) + 1e-4, -0.5F));
     }
     return graph;
 }
@@ -64,13 +54,13 @@ Vgg::Vgg(const Interpreter::Builder& build, const network::Weights& weights, con
     : weights_(frozen(build({1, 3, glimpse_px, glimpse_px}), weights, hardware)), network_(build, hardware) {}
 
 Vgg::Vgg(const Judges& judges, const Hardware& hardware)
-    : Vgg(std::bind_front(vgg_graph, judges.vgg.value(), judges.lpips ? vgg_layers.size() : shallow_stages),
+    : Vgg(std::bind_front(vgg_graph, judges.vgg.value(), judges.lpips ? measure::vgg_stages.size() : shallow_stages),
           *judges.vgg, hardware) {
     if (!judges.lpips) return;
-    for (const std::vector<int>& stage : vgg_layers) {
-        const int width = judges.vgg->side("features." + std::to_string(stage.back()) + ".weight", 0);
-        const std::string name = "lin" + std::to_string(channel_weights_.size());
-        channel_weights_.push_back(to_torch(fitting(*judges.lpips, name, {width})).to(hardware.device));
+    const network::Graph graph = vgg_graph(*judges.vgg, measure::vgg_stages.size(), {1, 3, glimpse_px, glimpse_px});
+    for (const auto& [stage, tap] : graph.outputs) {
+        const std::string name = measure::lpips_name(channel_weights_.size());
+        channel_weights_.push_back(to_torch(fitting(*judges.lpips, name, {tap.side(1)})).to(hardware.device));
     }
 }
 

@@ -92,6 +92,20 @@ TEST_F(Metrics, LpipsIsThatOfItsAuthorsOnEveryBackEnd) {
     }
 }
 
+// The values are PyTorch's, on each picture whole. The long sides take several tiles in every stage.
+TEST_F(Metrics, LpipsInTilesIsThatOfTheWholePicture) {
+    const Lpips lpips(test::narrow_vgg(), test::narrow_vgg(), Backend::opencv);
+    const auto expect = [&](cv::Size size, double distance, double mean_feature) {
+        const cv::Rect part({}, size);
+        const Lpips::Result result = lpips(cv::repeat(noisy, 6, 5)(part), cv::repeat(clean, 6, 5)(part));
+        EXPECT_NEAR(result.distance, distance, 1e-6) << size;
+        EXPECT_NEAR(cv::mean(result.features.row(1))[0], mean_feature, 2e-5) << size;
+    };
+    expect({1203, 37}, 0.0665793, 2.209297);
+    expect({38, 1190}, 0.1537886, 1.590694);
+    expect({403, 301}, 0.0966918, 4.549013);
+}
+
 TEST_F(Metrics, LpipsIsThatOfItsAuthorsWithThePublishedWeights) {
     const auto vgg = fetched("vgg16", "features."), channel_weights = fetched("lpips");
     if (!vgg || !channel_weights) GTEST_SKIP() << "needs `unshimmer model fetch vgg16` and `lpips`";
