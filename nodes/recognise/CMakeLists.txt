@@ -19,7 +19,8 @@ add_custom_target(dlib_weights DEPENDS ${dlib_weights})
 
 unshimmer_add_library(recognise
     SOURCES blur.cpp calibration.cpp calibration_file.cpp dlib_resnet.cpp embedder.cpp evaluation.cpp feeding.cpp
-        gallery.cpp index.cpp judge.cpp merge.cpp  pairs.cpp rates.cpp score_files.cpp search.cpp sighting.cpp signature.cpp
+        gallery.cpp index.cpp judge.cpp merge.cpp pairs.cpp rates.cpp score_files.cpp search.cpp sighting.cpp
+        signature.cpp
     LIBRARIES unshimmer::files unshimmer::imaging unshimmer::network unshimmer::sha256 nlohmann_json::nlohmann_json
         ZLIB::ZLIB)
 add_dependencies(unshimmer_recognise dlib_weights)

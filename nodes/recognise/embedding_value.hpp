@@ -10,7 +10,6 @@ namespace unshimmer::recognise {
 
 inline Value embedding_value(const Signature& signature, const Recogniser& recogniser) {
     return Value::record({{"descriptor", cv::Mat(signature.descriptor, true)},
-
                           {"blur", signature.blur},
                           {"recogniser", recogniser.name},
                           {"fingerprint", recogniser.fingerprint}});

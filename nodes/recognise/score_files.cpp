@@ -20,26 +20,33 @@ float score_at(const std::vector<Comparison>& row, std::size_t person) {
 
 std::string field(float score) { return std::isnan(score) ? "" : fmt::format("{}", score); }
 
-}  // namespace
-
-std::string score_file(const std::filesystem::path& path, const ScoreTable& restored, const ScoreTable& raw) {
-    const bool as_array = path.extension() == ".npy";
+std::string array_of(const ScoreTable& table) {
     std::vector<float> array;
+    for (const ScoreTable::Row& row : table.rows) {
+        const std::vector<Comparison> scores = row.compare();
+        for (std::size_t person = 0; person < table.people.size(); ++person) array.push_back(score_at(scores, person));
+    }
+    return files::to_npy(array, {table.rows.size(), table.people.size()});
+}
+
+std::string csv_of(const ScoreTable& restored, const ScoreTable& raw) {
     std::string csv = files::csv_row(search_columns());
     for (std::size_t probe = 0; probe < restored.rows.size(); ++probe) {
         const ScoreTable::Row& row = restored.rows[probe];
         const std::vector<Comparison> scores = row.compare(), raw_scores = raw.rows[probe].compare();
         for (std::size_t person = 0; person < restored.people.size(); ++person) {
             const std::string& name = restored.people[person];
-            if (as_array) {
-                array.push_back(score_at(scores, person));
-            } else {
-                csv += files::csv_row({row.file, row.name, name, name == row.name ? "1" : "0",
-                                       field(score_at(scores, person)), field(score_at(raw_scores, person))});
-            }
+            csv += files::csv_row({row.file, row.name, name, name == row.name ? "1" : "0",
+                                   field(score_at(scores, person)), field(score_at(raw_scores, person))});
         }
     }
-    return as_array ? files::to_npy(array, {restored.rows.size(), restored.people.size()}) : csv;
+    return csv;
+}
+
+}  // namespace
+
+std::string score_file(const std::filesystem::path& path, const ScoreTable& restored, const ScoreTable& raw) {
+    return path.extension() == ".npy" ? array_of(restored) : csv_of(restored, raw);
 }
 
 std::string score_file(const std::filesystem::path& path, std::span<const Pair> restored, std::span<const Pair> raw) {

@@ -70,9 +70,10 @@ Verification Searcher::verify(const std::vector<Scene>& scenes) const {
 }
 
 std::vector<Finding> Searcher::identify(const Scene& scene, std::size_t top) const {
+    const std::size_t searches = usable_in(scene);
     std::vector<Finding> findings;
     findings.reserve(scene.sightings.size());
-    for (const Sighting& sighting : scene.sightings) findings.push_back(find(scene, sighting, top, usable_in(scene)));
+    for (const Sighting& sighting : scene.sightings) findings.push_back(find(scene, sighting, top, searches));
     return findings;
 }
 
