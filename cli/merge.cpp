@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "cli/commands.hpp"
 #include "cli/evidence/report.hpp"
 #include "cli/options.hpp"
@@ -17,7 +19,6 @@ std::string merged(const std::vector<fs::path>& parts, const fs::path& output) {
     const fs::path kind = output.extension();
     if (kind == ".gallery") return to_bytes(recognise::merge_galleries(parts));
     if (kind == ".csv" || kind == ".npy") return recognise::merge_scores(parts, output);
-    if (kind == ".json") return merge_reports(parts);
     throw UsageError(output.string() + ": the output's name must end in .gallery, .csv, .npy or .json");
 }
 
@@ -26,7 +27,12 @@ int merge(const Arguments& arguments) {
     const std::string output = arguments.text("output").value_or("");
     const auto existing = arguments.has("overwrite") ? files::Existing::replace : files::Existing::refuse;
     files::check_output(output, existing);
-    files::write_file(output, merged({names.begin(), names.end()}, output), existing);
+    const std::vector<fs::path> parts(names.begin(), names.end());
+    if (fs::path(output).extension() == ".json") {
+        write_report(output, merge_reports(parts), existing);
+    } else {
+        files::write_file(output, merged(parts, output), existing);
+    }
     const Value result = Value::record({{"path", output}, {"files", names.size()}});
     fmt::print("{}\n", arguments.has("json") ? graph::to_json_text(result) : output);
     return done;

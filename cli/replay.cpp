@@ -38,6 +38,7 @@ class Replay {
 public:
     explicit Replay(const Arguments& arguments) : registry_(load_plugins(arguments)) {
         options_.threads = static_cast<int>(arguments.integer("threads", 1, option::max_threads).value_or(0));
+        options_.on_note = pack_note;
     }
 
     void run(const Json& recorded) {
@@ -48,7 +49,7 @@ public:
 
         options_.seed = recorded.at("seed");
         const graph::RunResult result = run_in_console(noting_faces(graph, registry_, true, false), options_);
-        const Json replayed = Json::parse(graph::json_text(record_run(graph, result, options_.seed, {}), -1));
+        const Json replayed = record_run(graph, result, options_.seed, {});
         note_changes(recorded, replayed);
         difference_.compare(hashes_of(recorded.at("models")), hashes_of(replayed["models"]), "the SHA-256 of models");
         Json results = recorded.at("results");
@@ -155,16 +156,16 @@ private:
             changes_.insert("the plugins are other builds");
     }
 
-    void compare_clip(Json recorded, const Json& replayed) {
+    void compare_clip(const Json& recorded, const Json& replayed) {
         if (recorded.at("status") == "skipped") return;
         const Json outputs = recorded.value("outputs", Json::array());
         compare_outputs(outputs);
         const std::string name = recorded.at("name");
         difference_.compare(outputs.size(), replayed.value("outputs", Json::array()).size(),
                             name + ": the number of outputs");
-        recorded.erase("outputs");
-        recorded.erase("messages");
-        difference_.compare(recorded, replayed, name);
+        for (const char* key : {"name", "status", "frames", "counts", "notes"}) {
+            if (recorded.contains(key)) difference_.compare_at(key, recorded, replayed, name);
+        }
     }
 
     void compare_outputs(const Json& outputs) {

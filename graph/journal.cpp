@@ -35,7 +35,8 @@ void Journal::Pen::count(const std::string& name, std::int64_t amount) {
 
 void Journal::Pen::note(const std::string& name, const Value& value) {
     const std::scoped_lock lock(journal_.mutex_);
-    page_.records.notes.push_back({*node_, name, value});
+    Note& note = page_.records.notes.emplace_back(*node_, name, value);
+    if (journal_.options_.on_note) journal_.options_.on_note(note);
 }
 
 void Journal::Stopwatch::stop() {

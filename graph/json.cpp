@@ -6,13 +6,11 @@
 #include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <set>
-#include <tuple>
 
 namespace unshimmer::graph {
 namespace {
 
-constexpr int max_depth = 64;
+constexpr std::size_t max_depth = 64;
 
 std::string read_text(const std::filesystem::path& path, std::size_t limit_bytes) {
     if (std::filesystem::is_directory(path)) throw std::runtime_error("this is a folder, not a file");
@@ -21,8 +19,11 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit_bytes
     const auto require_within_limit = [&](std::uintmax_t size) {
         if (size > limit_bytes) throw std::runtime_error(fmt::format("it is over {} MiB", limit_bytes >> 20U));
     };
-    if (std::filesystem::is_regular_file(path)) require_within_limit(std::filesystem::file_size(path));
     std::string text;
+    if (std::filesystem::is_regular_file(path)) {
+        require_within_limit(std::filesystem::file_size(path));
+        text.reserve(std::filesystem::file_size(path));
+    }
     for (std::array<char, 4096> piece{}; file.read(piece.data(), piece.size()).gcount() > 0;) {
         require_within_limit(text.append(piece.data(), file.gcount()).size());
     }
@@ -30,31 +31,75 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit_bytes
     return text;
 }
 
-/// A parser would let the last of two equal keys win, and so drop a node without a word.
-Json parse(const std::string& text) {
-    std::vector<std::set<std::string>> keys;
-    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (depth > max_depth) throw std::runtime_error(fmt::format("it nests more than {} deep", max_depth));
-        if (event == Json::parse_event_t::object_start) keys.emplace_back();
-        if (event == Json::parse_event_t::object_end) keys.pop_back();
-        if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second) {
-            throw std::runtime_error(fmt::format("{} is given twice in one object", parsed.dump()));
-        }
-        return event != Json::parse_event_t::object_end;
-    };
-    // A watched parser goes through a whole list at the end of each object in it, so that pass keeps no objects.
-    std::ignore = Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-    return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-}
+/// The library's own builder would let the last of two equal keys win, and so drop a node without a word. Given a
+/// callback, it goes through a whole list at the end of each object in it.
+class TreeBuilder final : public Json::json_sax_t {
+public:
+    TreeBuilder(Json& root, const OnValue& on_value) : root_(root), on_value_(on_value) {}
+
+    bool null() override { return add(nullptr); }
+    bool boolean(bool value) override { return add(value); }
+    bool number_integer(number_integer_t value) override { return add(value); }
+    bool number_unsigned(number_unsigned_t value) override { return add(value); }
+    bool number_float(number_float_t value, const string_t&) override { return add(value); }
+    bool string(string_t& value) override { return add(value); }
+    bool binary(binary_t& value) override { return add(value); }
+    bool start_object(std::size_t) override { return open(Json::object()); }
+    bool start_array(std::size_t) override { return open(Json::array()); }
+    bool end_object() override { return close(); }
+    bool end_array() override { return close(); }
+
+    bool key(string_t& name) override {
+        if (!open_.back().emplace(name, nullptr).second)
+            throw std::runtime_error(fmt::format("{} is given twice in one object", json_text(name)));
+        place_.back() = name;
+        return true;
+    }
+
+    bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
+        const std::string message = error.what();  // "[json.exception.NAME] CAUSE"
+        throw std::runtime_error(message.substr(message.find(' ') + 1));
+    }
+
+private:
+    bool open(Json container) {
+        if (open_.size() > max_depth) throw std::runtime_error(fmt::format("it nests more than {} deep", max_depth));
+        open_.push_back(std::move(container));
+        place_.emplace_back();
+        return true;
+    }
+
+    bool close() {
+        Json container = std::move(open_.back());
+        open_.pop_back();
+        place_.pop_back();
+        return add(std::move(container));
+    }
+
+    bool add(Json value) {
+        if (on_value_) on_value_(value, place_);
+        Json& slot = open_.empty()             ? root_
+                     : open_.back().is_array() ? open_.back().emplace_back()
+                                               : open_.back().back();
+        slot = std::move(value);
+        return true;
+    }
+
+    Json& root_;
+    const OnValue& on_value_;
+    std::vector<Json> open_;
+    std::vector<std::string> place_;
+};
 
 }  // namespace
 
-Json read_json(const std::filesystem::path& path, std::size_t limit_bytes) {
+Json read_json(const std::filesystem::path& path, std::size_t limit_bytes, const OnValue& on_value) {
     try {
-        return parse(read_text(path, limit_bytes));
-    } catch (const Json::exception& error) {
-        const std::string_view message = error.what();  // "[json.exception.NAME] CAUSE"
-        throw std::runtime_error(fmt::format("{}: {}", path.string(), message.substr(message.find(' ') + 1)));
+        Json root;
+        TreeBuilder builder(root, on_value);
+        Json::sax_parse(read_text(path, limit_bytes), &builder, Json::input_format_t::json, /*strict=*/true,
+                        /*ignore_comments=*/true);
+        return root;
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("{}: {}", path.string(), error.what()));
     }

@@ -41,6 +41,11 @@ struct Span {
     std::string_view row;  ///< where queued work ran, such as "stream 2"; empty for a call
 };
 
+struct Note {
+    std::string node, name;
+    Value value;
+};
+
 struct RunOptions {
     int threads = 0;  ///< 0 is one for each core that the process may use
     int budget = 0;   ///< ticks in flight besides those that windows need; 0 suits the threads and streams
@@ -57,12 +62,8 @@ struct RunOptions {
     /// These are called one at a time, from any thread, and must not throw.
     std::function<void(const Diagnostic&)> on_diagnostic;
     std::function<void(const Progress&)> on_progress;
+    std::function<void(Note&)> on_note;        ///< what it leaves in the note is kept
     std::function<void(const Span&)> on_span;  ///< a call's span comes on the thread that made the call
-};
-
-struct Note {
-    std::string node, name;
-    Value value;
 };
 
 /// What nodes recorded about a clip, or about the run outside its clips.

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "cli/evidence/report.hpp"
+
 namespace unshimmer::cli {
 namespace {
 
@@ -14,7 +16,12 @@ constexpr std::size_t most_lines = 20;
 
 std::string brief(const Json& value) {
     if (value.is_array()) return fmt::format("{} items", value.size());
-    return value.is_object() ? "a record" : graph::json_text(value);
+    return value.is_object() || value.is_binary() ? "a record" : graph::json_text(value);
+}
+
+/// A report has lost the bytes of a text that are not UTF-8.
+bool are_equal(const Json& a, const Json& b) {
+    return a == b || (a.is_string() && b.is_string() && graph::json_text(a) == graph::json_text(b));
 }
 
 bool are_close(const Json& a, const Json& b) {
@@ -36,17 +43,23 @@ void Difference::add(Degree degree, const std::string& how) {
 
 // A later release may record more, so only what the report has is compared.
 void Difference::compare(const Json& recorded, const Json& replayed, const std::string& place) {
-    if (recorded.is_object() && replayed.is_object()) {
-        for (const auto& [key, value] : recorded.items()) {
-            compare(value, replayed.contains(key) ? replayed.at(key) : Json(), fmt::format("{}.{}", place, key));
-        }
+    if (recorded.is_binary() && replayed.is_binary()) {
+        if (recorded != replayed) compare(unpacked(recorded), unpacked(replayed), place);
+    } else if (recorded.is_object() && replayed.is_object()) {
+        for (const auto& item : recorded.items()) compare_at(item.key(), recorded, replayed, place);
     } else if (recorded.is_array() && replayed.is_array() && recorded.size() == replayed.size()) {
         for (std::size_t i = 0; i < recorded.size(); ++i)
             compare(recorded[i], replayed[i], fmt::format("{}[{}]", place, i));
-    } else if (recorded != replayed) {
+    } else if (!are_equal(recorded, replayed)) {
         add(are_close(recorded, replayed) ? Degree::within_tolerance : Degree::different,
             fmt::format("{}: was {}, is now {}", place, brief(recorded), brief(replayed)));
     }
+}
+
+void Difference::compare_at(const std::string& key, const Json& recorded, const Json& replayed,
+                            const std::string& place) {
+    const Json missing;
+    compare(recorded.at(key), replayed.contains(key) ? replayed.at(key) : missing, fmt::format("{}.{}", place, key));
 }
 
 const char* Difference::verdict() const {

@@ -18,6 +18,10 @@ public:
     /// Compares two trees of data. `place` says in messages where they are.
     void compare(const graph::Json& recorded, const graph::Json& replayed, const std::string& place);
 
+    /// The same for one of an object's keys, which `replayed` may lack.
+    void compare_at(const std::string& key, const graph::Json& recorded, const graph::Json& replayed,
+                    const std::string& place);
+
     Degree degree() const { return degree_; }
     const char* verdict() const;
 

@@ -57,37 +57,39 @@ Evidence::Evidence(const Arguments& arguments) : arguments_(arguments), timing_(
     check_file(arguments, "trace", ".json");
 }
 
+Evidence::~Evidence() = default;
+
 graph::RunResult Evidence::witness(graph::Graph graph, const plugins::Registry& registry, graph::RunOptions options) {
     const bool report = arguments_.has("report");
     const bool html = arguments_.has("html");
-    if (report) require_fp32(graph);
+    if (report) {
+        require_fp32(graph);
+        options.on_note = pack_note;
+    }
     if (arguments_.has("trace") || arguments_.has("times"))
         options.on_span = [this](const auto& span) { timing_.add(span); };
 
     graph::RunResult result =
         run_in_console(report || html ? noting_faces(graph, registry, report, html) : graph, options);
-    if (report) records_.push_back(graph::json_text(record_run(graph, result, options.seed, arguments_.line()), -1));
+    if (report) runs_.push_back(record_run(graph, result, options.seed, arguments_.line()));
     if (html) page_ = page_of(result, arguments_.line());
     return result;
 }
 
-bool Evidence::write() const {
+bool Evidence::write() {
     bool written = true;
-    const auto write_if_asked = [&](const char* option, const auto& text) {
+    const auto write_if_asked = [&](const char* option, const auto& write_to) {
         try {
-            if (const auto path = arguments_.text(option)) files::write_file(*path, text(), existing(arguments_));
+            if (const auto path = arguments_.text(option)) write_to(*path, existing(arguments_));
         } catch (const std::exception& error) {
             tell(error.what());
             written = false;
         }
     };
-    write_if_asked("report", [&] {
-        graph::Json runs = graph::Json::array();
-        for (const std::string& record : records_) runs.push_back(graph::Json::parse(record));
-        return report_text(runs);
-    });
-    write_if_asked("html", [&] { return page_; });
-    write_if_asked("trace", [&] { return timing_.trace(); });
+    using files::Existing;
+    write_if_asked("report", [&](const fs::path& path, Existing old) { write_report(path, std::move(runs_), old); });
+    write_if_asked("html", [&](const fs::path& path, Existing old) { files::write_file(path, page_, old); });
+    write_if_asked("trace", [&](const fs::path& path, Existing old) { files::write_file(path, timing_.trace(), old); });
     if (arguments_.has("times")) fmt::print(stderr, "{}", timing_.table());
     return written;
 }

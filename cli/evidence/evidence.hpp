@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/evidence/timing.hpp"
+#include "graph/json.hpp"
 #include "graph/run.hpp"
 
 namespace unshimmer::cli {
@@ -11,16 +12,17 @@ class Evidence {
 public:
     /// Throws if one of its files could not be written.
     explicit Evidence(const Arguments& arguments);
+    ~Evidence();
 
     /// Runs a graph, and keeps what is needed of it.
     graph::RunResult witness(graph::Graph graph, const plugins::Registry& registry, graph::RunOptions options);
 
     /// False, having said why, if a file could not be written.
-    bool write() const;
+    bool write();
 
 private:
     const Arguments& arguments_;
-    std::vector<std::string> records_;  ///< a JSON object for each run
+    std::vector<graph::Json> runs_;
     std::string page_;
     Timing timing_;
 };

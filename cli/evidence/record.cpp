@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/core/utility.hpp>
 
+#include "cli/evidence/report.hpp"
 #include "cli/safeguards.hpp"
 #include "graph/snapshot.hpp"
 #include "nodes/files/sha256.hpp"
@@ -93,12 +94,22 @@ Json models_of(const graph::RunResult& result) {
     return list;
 }
 
+/// The others name files to hash, or are for the page.
+bool is_reported(const graph::Note& note) {
+    return note.name != "output" && note.name != "model" && note.name != "pictures";
+}
+
 /// By name and then by node, since the order in which nodes spoke is chance.
 Json notes_of(const graph::Records& records) {
-    std::map<std::string, std::map<std::string, std::vector<Json>>> notes;
+    std::map<std::string, std::map<std::string, Json>> sorted;
     for (const graph::Note& note : records.notes) {
-        if (note.name == "output" || note.name == "model" || note.name == "pictures") continue;
-        notes[note.name][note.node].push_back(graph::to_json(note.value));
+        if (!is_reported(note)) continue;
+        const auto bytes = note.value.as<std::string>();
+        sorted[note.name][note.node].push_back(Json::binary({bytes.begin(), bytes.end()}));
+    }
+    Json notes = Json::object();
+    for (auto& [name, by_node] : sorted) {
+        for (auto& [node, list] : by_node) notes[name][node] = std::move(list);
     }
     return notes;
 }
@@ -116,10 +127,8 @@ Json clip_record(const graph::ClipResult& clip) {
                                                              : "done";
     Json record{{"name", clip.clip.get<std::string>("name")}, {"status", status}, {"messages", messages_of(clip)}};
     if (clip.ending == Ending::failed || clip.done_before) return record;
-    record.update({{"frames", clip.ticks},
-                   {"counts", clip.counts},
-                   {"outputs", hashed(noted_outputs(clip))},
-                   {"notes", notes_of(clip)}});
+    record.update({{"frames", clip.ticks}, {"counts", clip.counts}, {"outputs", hashed(noted_outputs(clip))}});
+    record["notes"] = notes_of(clip);
     return record;
 }
 
@@ -147,6 +156,12 @@ graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry,
     return graph;
 }
 
+void pack_note(graph::Note& note) {
+    if (!is_reported(note)) return;
+    const Json binary = packed(graph::to_json(note.value));
+    note.value = std::string(binary.get_binary().begin(), binary.get_binary().end());
+}
+
 Json record_run(const graph::Graph& graph, const graph::RunResult& result, std::uint64_t seed,
                 const std::vector<std::string>& command) {
     Paths plugins;
@@ -170,7 +185,7 @@ Json record_run(const graph::Graph& graph, const graph::RunResult& result, std::
             {"notes", notes_of(result)},
             {"messages", messages_of(result)},
             {"results", graph::to_json(result.results)},
-            {"clips", clips}};
+            {"clips", std::move(clips)}};
 }
 
 Json hash_of(const fs::path& path) {

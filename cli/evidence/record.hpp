@@ -8,7 +8,10 @@ namespace unshimmer::cli {
 /// A graph with a `note-faces` node on each output where faces end their journey.
 graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry, bool every_face, bool pictures);
 
-/// One run's part of a report. Hashes every file that the run read or wrote.
+/// A run's `on_note`, if it is to be recorded: packs the notes that only the report will read.
+void pack_note(graph::Note& note);
+
+/// One run's part of a report, for a run that had `pack_note`. Hashes every file that the run read or wrote.
 graph::Json record_run(const graph::Graph& graph, const graph::RunResult& result, std::uint64_t seed,
                        const std::vector<std::string>& command);
 

@@ -79,6 +79,16 @@ TEST_F(Evidence, AReportHashesEveryFileAndSaysWhatBecameOfEachFace) {
     EXPECT_GT(face["uncertainty"], 0);
 }
 
+TEST_F(Evidence, AReportIsPlainJsonThatMergingKeepsWhole) {
+    restored();
+    const std::string text = read_file(report_);
+    EXPECT_EQ(text, nlohmann::ordered_json::parse(text).dump(1) + "\n");
+    ASSERT_EQ(run_program({"merge", report_, "-o", folder_ / "merged.json"}).status, 0);
+    EXPECT_EQ(read_file(folder_ / "merged.json"), text);
+    EXPECT_THAT(run_program({"merge", report_, folder_ / "merged.json", "-o", folder_ / "twice.json"}).err,
+                HasSubstr("merged.json: this run is given twice"));
+}
+
 TEST_F(Evidence, AReplayIsIdenticalAndLeavesTheRecordedOutputsAlone) {
     reported({"restore", face_, "-o", output_, "--faces", folder_ / "stills/", "--overwrite"});
     const auto written = fs::last_write_time(output_);
