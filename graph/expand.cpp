@@ -45,7 +45,8 @@ public:
     Expansion expand(const GraphFile& file) {
         // On its own, a graph that is meant to be included can be checked, but not run.
         if (!file.inputs.empty() && !options_.allow_unset) {
-            faults_.add(file.place / "inputs", "a graph with inputs can only be included by another");
+            faults_.add(file.place / "inputs", "a graph with inputs can only be included by another, as --method does");
+            all_seen_ = false;
         }
         for (const std::string& input : file.inputs) wiring_.add_faulty(input);
         add_nodes(file, file.place.file, "", {});
@@ -55,7 +56,7 @@ public:
         }
         for (const Link& output : file.outputs)
             wiring_.follow({"", output.target, file.place / "outputs" / output.name});
-        if (all_seen_) settings_.report_unused(options_.may_be_unused, users_file_.value_or(file.place), faults_);
+        if (all_seen_) settings_.report_unused(options_.may_be_unused, chosen_file_.value_or(file.place), faults_);
         return {std::move(drafts_), all_seen_ && file.inputs.empty()};
     }
 
@@ -164,7 +165,7 @@ private:
                         fmt::format("as the `{}`, this graph needs \"inputs\": {}", role.name, given));
             return give_up(site);
         }
-        if (named.from_setting && *path == named.value.as<std::string>()) users_file_ = file->place;
+        if (named.from_setting) chosen_file_ = file->place;
         if (!chosen) {
             std::vector<std::string> declared;
             for (const Field& param : file->params) declared.push_back(param.key);
@@ -246,7 +247,7 @@ private:
     std::vector<Draft> drafts_;
     std::vector<Join> joins_;
     std::vector<fs::path> including_;
-    std::optional<Place> users_file_;  ///< one that a setting names, and so the likeliest to lack a parameter
+    std::optional<Place> chosen_file_;  ///< one that a setting names, and so the likeliest to lack a parameter
     std::size_t entries_seen_ = 0;
     bool all_seen_ = true;  ///< if not, a setting may be meant for a part that could not be read
 };

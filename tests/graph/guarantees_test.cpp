@@ -196,6 +196,18 @@ TEST(Guarantee7FaultsAreLocal, AnErrorInTheMiddleOfAChainNamesItsNodeAndGoesNoFu
     EXPECT_THAT(seen, ElementsAre(0, 1, 2, 0, 1));
 }
 
+TEST(Guarantee7FaultsAreLocal, EachNodeOfAChainWarnsInItsOwnName) {
+    ScriptedGraph graph({1});
+    const Script warning = doing([](Call& call, const Value& in) {
+        call.warn("look");
+        return in;
+    });
+    graph.add(parallel, warning, graph.add(replicated, warning, graph.add(parallel, warning)));
+    std::vector<std::string> nodes;
+    graph.run({.on_diagnostic = [&](const graph::Diagnostic& said) { nodes.push_back(said.node); }});
+    EXPECT_THAT(nodes, ElementsAre("n1", "n2", "n3"));
+}
+
 TEST(Guarantee7FaultsAreLocal, AFailureToOpenOrCloseFailsTheClipForTheNodesAfter) {
     ScriptedGraph graph({2, 2, 2});
     Script first = passing();
