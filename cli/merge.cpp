@@ -1,13 +1,11 @@
 #include "nodes/recognise/merge.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/evidence/report.hpp"
 #include "cli/options.hpp"
-#include "graph/json.hpp"
 #include "nodes/files/file.hpp"
 
 namespace unshimmer::cli {
@@ -33,8 +31,7 @@ int merge(const Arguments& arguments) {
     } else {
         files::write_file(output, merged(parts, output), existing);
     }
-    const Value result = Value::record({{"path", output}, {"files", names.size()}});
-    fmt::print("{}\n", arguments.has("json") ? graph::to_json_text(result) : output);
+    print_result(arguments, Value::record({{"path", output}, {"files", names.size()}}), output);
     return done;
 }
 

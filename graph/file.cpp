@@ -18,7 +18,10 @@ public:
     explicit Reader(Faults& faults) : faults_(faults) {}
 
     std::optional<GraphFile> graph(const Json& json, const Place& place) {
-        if (!expect(json.is_object(), json, place, "an object with `version` and `nodes`")) return {};
+        if (!json.is_object()) {
+            faults_.add(place, "this is not a graph, which is a JSON object with `version` and `nodes`");
+            return {};
+        }
         if (json.value("version", Json()) != format_version) {
             const bool later = json.value("version", Json()).is_number() && json["version"] > format_version;
             faults_.add(place / "version", later ? "this graph is for a later release of unshimmer"

@@ -188,10 +188,12 @@ TEST_F(Evidence, ADamagedReportIsRefusedByName) {
     run.erase("inputs");
     rewrite_report(run);
     EXPECT_THAT(replayed().err, HasSubstr("report.json: this report is damaged"));
-    folder_.write(report_, R"({"version": 1, "nodes": {}})");
-    const Outcome outcome = replayed();
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr("this is not a report"));
+    for (const char* other : {R"({"version": 1, "nodes": {}})", "<!doctype html>\n<html>", "\x89PNG"}) {
+        folder_.write(report_, other);
+        const Outcome outcome = replayed();
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.err, HasSubstr("this is not a report; --report FILE.json makes one"));
+    }
 }
 
 TEST_F(Evidence, NeverReplacesAFileThatTheCommandUses) {

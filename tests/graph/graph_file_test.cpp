@@ -142,8 +142,10 @@ TEST_F(GraphFile, ReadsTheSameWithAByteOrderMarkCommentsAndCrlf) {
 TEST_F(GraphFile, AFileThatIsNoGraphGetsItsCause) {
     EXPECT_THAT(faults("{\n\"version\": 1,\n}"), ElementsAre(AllOf(HasSubstr("g.json"), HasSubstr("line 3"))));
     EXPECT_THAT(faults(""), ElementsAre(HasSubstr("empty input")));
-    EXPECT_THAT(faults("[]"), ElementsAre(HasSubstr("expected an object")));
+    EXPECT_THAT(faults("[]"), ElementsAre(HasSubstr("not a graph")));
     EXPECT_THAT(faults(std::string("\xFF\xFE{\0}\0", 6)), ElementsAre(HasSubstr("save it as UTF-8")));
+    EXPECT_THAT(faults("<!doctype html>"), ElementsAre(HasSubstr("not a graph")));
+    EXPECT_THAT(faults("\xFF\xD8" + std::string(5 << 20, '\0')), ElementsAre(HasSubstr("not a graph")));
     EXPECT_THAT(faults(std::string(100'000, '[')), ElementsAre(HasSubstr("nests")));
     EXPECT_THAT(faults(R"({"version": 2, "new": 1})"), ElementsAre(HasSubstr("later release")));
     EXPECT_THAT(faults(R"({"version": 1})"), ElementsAre(HasSubstr("needs a source")));
@@ -154,7 +156,7 @@ TEST_F(GraphFile, ALongListOfObjectsIsReadInLinearTime) {
     std::string text = "[";
     for (int i = 0; i < 300'000; ++i) text += "{},";
     const std::clock_t start = std::clock();
-    EXPECT_THAT(faults(text + "{}]"), ElementsAre(HasSubstr("expected an object")));
+    EXPECT_THAT(faults(text + "{}]"), ElementsAre(HasSubstr("not a graph")));
     EXPECT_LT(std::clock() - start, 10 * CLOCKS_PER_SEC);  // in quadratic time it takes over 30 s
 }
 
