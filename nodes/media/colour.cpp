@@ -9,6 +9,7 @@ extern "C" {
 
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/media/planes.hpp"
+#include "nodes/media/usual_yuv.hpp"
 
 namespace unshimmer::media {
 
@@ -17,6 +18,14 @@ namespace {
 /// Work goes a band of rows at a time, which stays in the cache from one step to the next. `cv::resize` works
 /// out its tables anew for each.
 constexpr int band_rows = 128;
+
+std::vector<cv::Rect> bands_of(cv::Size size) {
+    std::vector<cv::Rect> bands;
+    for (int y = 0; y < size.height; y += band_rows) {
+        bands.emplace_back(0, y, size.width, std::min(band_rows, size.height - y));
+    }
+    return bands;
+}
 
 /// How a planar frame's samples stand for colours.
 class Coding {
@@ -33,16 +42,16 @@ public:
 
     int image_type() const { return CV_MAKETYPE(planes_[0].depth(), is_grey() ? 1 : 3); }
 
-    /// Converts the rows of one band into `image`.
-    void read(const cv::Rect& band, const cv::Mat& image) {
-        if (is_grey()) return planes_[0](band).convertTo(image, -1, white_ / peak_);
-        // A row more of chroma on each side makes the interpolation that of the whole plane.
-        const cv::Rect rows = (in_chroma(band) + cv::Size(0, 2) - cv::Point(0, 1)) & cv::Rect({}, planes_[1].size());
-        const cv::Rect inside = band - cv::Point(0, rows.y * chroma_step_.height);
-        const auto [x, y] = chroma_step_;
-        for (const int i : {1, 2}) cv::resize(planes_[i](rows), parts_[i], {}, x, y);
-        cv::merge(std::array{planes_[0](band), parts_[1](inside), parts_[2](inside)}, samples_);
-        cv::transform(samples_, image, to_image_.get_minor<3, 4>(0, 0));
+    cv::Mat read() {
+        const cv::Matx34d to_rgb = to_image_.get_minor<3, 4>(0, 0);
+        if (peak_ == 255 && chroma_step_.width == 2) return usual_yuv_to_rgb(planes_, to_rgb);
+        cv::Mat image(planes_[0].size(), image_type());
+        if (is_grey()) {
+            planes_[0].convertTo(image, -1, white_ / peak_);
+        } else {
+            for (const cv::Rect& band : bands_of(image.size())) cv::transform(samples_in(band), image(band), to_rgb);
+        }
+        return image;
     }
 
     /// Converts `image` into an area that starts on a chroma sample, where `mask` is set or everywhere if it is empty.
@@ -73,6 +82,17 @@ public:
 
 private:
     bool is_grey() const { return planes_.size() == 1; }
+
+    /// The three samples of each pixel in a band.
+    const cv::Mat& samples_in(const cv::Rect& band) {
+        // A row more of chroma on each side makes the interpolation that of the whole plane.
+        const cv::Rect rows = (in_chroma(band) + cv::Size(0, 2) - cv::Point(0, 1)) & cv::Rect({}, planes_[1].size());
+        const cv::Rect inside = band - cv::Point(0, rows.y * chroma_step_.height);
+        const auto [x, y] = chroma_step_;
+        for (const int i : {1, 2}) cv::resize(planes_[i](rows), parts_[i], {}, x, y);
+        cv::merge(std::array{planes_[0](band), parts_[1](inside), parts_[2](inside)}, samples_);
+        return samples_;
+    }
 
     /// ITU-T H.273, from samples to RGB in 0 to 1.
     cv::Matx44d yuv_to_rgb(const AVFrame& frame) const {
@@ -117,14 +137,6 @@ private:
     cv::Mat samples_;
 };
 
-std::vector<cv::Rect> bands_of(const AVFrame& frame) {
-    std::vector<cv::Rect> bands;
-    for (int y = 0; y < frame.height; y += band_rows) {
-        bands.emplace_back(0, y, frame.width, std::min(band_rows, frame.height - y));
-    }
-    return bands;
-}
-
 bool same_pixels(const cv::Mat& a, const cv::Mat& b) {
     for (int y = 0; y < a.rows; ++y) {
         if (a.ptr(y) != b.ptr(y) && std::memcmp(a.ptr(y), b.ptr(y), a.cols * a.elemSize()) != 0) return false;
@@ -134,23 +146,18 @@ bool same_pixels(const cv::Mat& a, const cv::Mat& b) {
 
 }  // namespace
 
-cv::Mat to_image(const AVFrame& frame) {
-    Coding coding(frame);
-    cv::Mat image(frame.height, frame.width, coding.image_type());
-    for (const cv::Rect& band : bands_of(frame)) coding.read(band, image(band));
-    return image;
-}
+cv::Mat to_image(const AVFrame& frame) { return Coding(frame).read(); }
 
 void draw(const cv::Mat& image, AVFrame& frame) {
     Coding coding(frame);
-    for (const cv::Rect& band : bands_of(frame)) {
+    for (const cv::Rect& band : bands_of(image.size())) {
         coding.write(imaging::converted(image(band), coding.image_type()), band, {});
     }
     coding.make_opaque();
 }
 
 void draw_changes(const cv::Mat& image, const cv::Mat& before, AVFrame& frame) {
-    std::vector<cv::Rect> bands = bands_of(frame);
+    std::vector<cv::Rect> bands = bands_of(image.size());
     std::erase_if(bands, [&](const cv::Rect& band) { return same_pixels(image(band), before(band)); });
     if (bands.empty()) return;
 

@@ -24,10 +24,6 @@ constexpr std::size_t most_skips_listed = 20;
 
 enum class Kind { picture, video, unknown };
 
-[[noreturn]] void fail(const fs::path& path, std::string_view cause) {
-    throw std::runtime_error(fmt::format("{}: {}", path.string(), cause));
-}
-
 bool extension_in(const fs::path& path, std::string_view list) {
     return path.has_extension() && list.find(extension_of(path) + ' ') != std::string_view::npos;
 }

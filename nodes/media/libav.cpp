@@ -9,6 +9,7 @@
 
 #include "nodes/files/file.hpp"
 #include "nodes/media/limits.hpp"
+#include "nodes/media/warn.hpp"
 
 namespace unshimmer::media {
 
@@ -38,9 +39,7 @@ void FileWork::check(int status, std::string_view action) const {
     if (status < 0) fail(fmt::format("cannot {}: {}", action, cause(status)));
 }
 
-void FileWork::fail(std::string_view cause) const {
-    throw std::runtime_error(fmt::format("{}: {}", path_.string(), cause));
-}
+void FileWork::fail(std::string_view cause) const { media::fail(path_, cause); }
 
 std::string FileWork::cause(int status) const { return last_error_.empty() ? status_text(status) : last_error_; }
 

@@ -15,10 +15,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-[[noreturn]] void fail(const fs::path& path, std::string_view cause) {
-    throw std::runtime_error(fmt::format("{}: {}", path.string(), cause));
-}
-
 /// One spelling for all the ways to name a file.
 fs::path real_path(const fs::path& path) {
     std::error_code unreachable;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
-#include <stdexcept>
 
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/media/label.hpp"
@@ -25,10 +24,6 @@ constexpr int extra_samples_tag = 338;
 constexpr int already_multiplied = 1;
 constexpr int default_quality = 95;
 constexpr int webp_lossless_quality = 101;
-
-[[noreturn]] void fail(const fs::path& path, std::string_view cause) {
-    throw std::runtime_error(fmt::format("{}: {}", path.string(), cause));
-}
 
 /// The pixels as they are stored, in OpenCV's channel order.
 cv::Mat decode(const fs::path& path, std::string& bytes, Metadata& metadata) {

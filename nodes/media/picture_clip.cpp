@@ -50,8 +50,8 @@ std::optional<Frame> PictureReader::next() {
     }
     if (gave_any_) return std::nullopt;
     const fs::path name = paths_.size() == 1 ? paths_.front() : paths_.front().parent_path();
-    if (options_.range.start < count) FileWork(name).fail("none of its pictures decodes");
-    FileWork(name).fail(fmt::format("has {} frames, so none is frame {}", count, options_.range.start));
+    if (options_.range.start < count) fail(name, "none of its pictures decodes");
+    fail(name, fmt::format("has {} frames, so none is frame {}", count, options_.range.start));
 }
 
 std::shared_ptr<const Source> PictureReader::load(const fs::path& path) const {

@@ -94,9 +94,8 @@ std::optional<Frame> VideoReader::next() {
         damage_.frame(index_++, frame.time);
         return frame;
     }
-    const FileWork work(path_);
-    if (index_ == 0) work.fail("none of its frames decodes");
-    if (index_ <= range_.start) work.fail(fmt::format("has {} frames, so none is frame {}", index_, range_.start));
+    if (index_ == 0) fail(path_, "none of its frames decodes");
+    if (index_ <= range_.start) fail(path_, fmt::format("has {} frames, so none is frame {}", index_, range_.start));
     damage_.finish();
     return std::nullopt;
 }

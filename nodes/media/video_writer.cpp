@@ -86,7 +86,7 @@ CodecPtr new_encoder(const Container& container, const VideoOptions& options, co
 
 Container container_for(const std::filesystem::path& path) {
     const auto container = container_of(path);
-    if (!container) FileWork(path).fail("is not a video's name; end it with .mp4, .mkv, .mov or .y4m, for example");
+    if (!container) fail(path, "is not a video's name; end it with .mp4, .mkv, .mov or .y4m, for example");
     return *container;
 }
 

@@ -85,7 +85,7 @@ struct Write {
             }
             clip.video->write(given);
         } else if (std::exchange(clip.picture, given)) {
-            throw std::runtime_error(clip.output.path.string() + ": holds one picture, and the clip has more");
+            fail(clip.output.path, "holds one picture, and the clip has more");
         }
         for (const std::string& text : clip.warnings.take()) call.warn(text);
     }

@@ -39,6 +39,14 @@ TEST_F(VideoPixels, AgreeWithFfmpegOnAFace) {
     EXPECT_GT(cv::PSNR(ours, first_rgb("in.avi")), 50);
 }
 
+TEST_F(VideoPixels, AreTheSameAtEightBitsAndAtTen) {
+    for (const std::string format : {"yuv420p", "yuv422p"}) {
+        ffmpeg(pattern + "-frames:v 1 -vf noise=alls=60,format=yuv444p,crop=95:63,format=" + format + " -c:v ffv1 8.mkv");
+        ffmpeg("-i 8.mkv -pix_fmt " + format + "10le -c:v ffv1 10.mkv");
+        EXPECT_LE(difference(read("8.mkv")[0].image, imaging::converted(read("10.mkv")[0].image, CV_8UC3)), 1) << format;
+    }
+}
+
 TEST_F(VideoPixels, KeepTheirColourAndItsTagsThroughH264) {
     const std::string tags = "stream=pix_fmt,color_range,color_space,color_transfer,color_primaries";
     for (const std::string coding :
