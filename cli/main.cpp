@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <csignal>
@@ -27,6 +28,9 @@ void prepare_process() {
     // OpenCV's log only repeats errors that nodes report, and the engine's threads are the only ones that compute.
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     cv::setNumThreads(1);
+    // A freed frame's memory then serves the next frame, where the kernel would take it back and clear it.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
     std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
 }
 

@@ -49,6 +49,15 @@ void require_fp32(graph::Graph& graph) {
     }
 }
 
+/// A report gives each face's uncertainty, which `restore` does not otherwise work out.
+void require_spread(graph::Graph& graph) {
+    for (graph::GraphNode& node : graph.nodes) {
+        for (std::size_t i = 0; i < node.params.size(); ++i) {
+            if (node.type->name == "gan-invert" && node.type->params[i].name == "spread") node.params[i] = true;
+        }
+    }
+}
+
 }  // namespace
 
 Evidence::Evidence(const Arguments& arguments) : arguments_(arguments), timing_(arguments.has("trace")) {
@@ -64,6 +73,7 @@ graph::RunResult Evidence::witness(graph::Graph graph, const plugins::Registry& 
     const bool html = arguments_.has("html");
     if (report) {
         require_fp32(graph);
+        require_spread(graph);
         options.on_note = pack_note;
     }
     if (arguments_.has("trace") || arguments_.has("times"))

@@ -4,10 +4,8 @@
 #include <unshimmer/plugin.hpp>
 
 #include "nodes/face/records.hpp"
-#include "nodes/face/scan.hpp"
-#include "nodes/face/selection.hpp"
+#include "nodes/face/searching.hpp"
 #include "nodes/face/tiles.hpp"
-#include "nodes/network/note.hpp"
 
 namespace unshimmer::face {
 namespace {
@@ -16,9 +14,7 @@ struct Detect {
     static constexpr auto name = "detect";
     static constexpr auto help = "Finds faces and their five landmarks.";
 
-    Param<std::string> model{"model", "detector", detector_help};
-    Param<std::string> precision{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
-                                 network::precision_help};
+    Searching searching;
     Param<double> min_score{"min_score", 0.0, {0, 1}, "detections that score less are dropped"};
     Param<int> every{"every",
                      1,
@@ -26,16 +22,12 @@ struct Detect {
                      "search a large frame only this often, and give nothing in between for `follow` to fill in",
                      "frames"};
     Param<bool> aligned{"aligned", false, "search for nothing: each whole frame, or its `roi`, stands as one face"};
-    Param<std::optional<std::string>> roi{"roi", std::nullopt, "X,Y,WIDTH,HEIGHT of the only region to search"};
     Input frame{"frame", "frame", needs("image")};
     Output faces{"faces", "faces", adds("box", "landmarks", "score", "status", "reason", "opacity")};
 
     void setup(Call& call) {
-        region = parse_rectangle("roi", roi);
-        if (aligned) return;
-        const network::Backend backend = network::backend_for(call, *precision);
-        detector.emplace(load_scan(model, backend));
-        network::note_model(call, model, backend);
+        region = searching.region();
+        if (!aligned) detector = searching.load_detector(call);
     }
 
     void process(Call& call) const {

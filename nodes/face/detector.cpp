@@ -1,7 +1,7 @@
 #include "nodes/face/detector.hpp"
 
 #include <algorithm>
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "nodes/face/crop.hpp"
 #include "nodes/face/tiles.hpp"
@@ -14,8 +14,8 @@ using namespace imaging;
 
 namespace {
 
-/// The network knows faces up to 170 px, so smaller copies are searched until one would fit in that.
-constexpr int largest_face_px = 150, shrink = 4;
+/// The network knows faces up to 170 px, so copies of a quarter the size are searched until one would fit in that.
+constexpr int largest_face_px = 150;
 
 /// The size at which a face is sought near its known place. The tile then allows it to move by more than its size.
 /// A smaller one is not enlarged, which would make any blob look like a blurred face.
@@ -23,6 +23,8 @@ constexpr double near_face_px = 40;
 
 /// Anything weaker is not worth a second look.
 constexpr float least_candidate_score = 0.35F;
+
+const cv::Scalar mid_grey = cv::Scalar::all(128);
 
 /// A picture as the network learned them.
 cv::Mat exposed(const cv::Mat& picture) {
@@ -37,14 +39,33 @@ cv::Mat exposed(const cv::Mat& picture) {
 cv::Mat padded(const cv::Mat& picture, const cv::Rect& area) {
     const cv::Rect inside = area & cv::Rect({}, picture.size());
     if (inside == area) return picture(area);
-    cv::Mat tile(area.size(), picture.type(), cv::Scalar::all(128));
+    cv::Mat tile(area.size(), picture.type(), mid_grey);
     picture(inside).copyTo(tile(inside - area.tl()));
     return tile;
 }
 
+/// Each pixel is the mean of four. Of all ways to shrink, OpenCV does this one by far the fastest.
+cv::Mat halved(const cv::Mat& picture) {
+    const cv::Size half = picture.size() / 2;
+    return resample(picture(cv::Rect({}, half * 2)), half);
+}
+
+/// From a halved picture to the one that it was made of.
+const cv::Matx23d doubling = resizing({1, 1}, {2, 2});
+
+/// What the network sees of a placement, which is mid-grey past the picture's edge. It is rougher than `warp` would
+/// make it and several times as quick, and the network finds the same faces in it.
 cv::Mat view_of(const cv::Mat& picture, const Placement& placement) {
-    cv::Mat view = exposed(warp(picture, placement.transform, placement.size));
-    return view.setTo(cv::Scalar::all(128), ~validity(picture.size(), placement.transform, placement.size));
+    constexpr double least_scale = 0.6;  // at which interpolation alone hardly aliases
+    const cv::Rect used = source_of(picture.size(), placement.transform, placement.size);
+    cv::Mat source = picture(used);
+    cv::Matx23d rest = compose(placement.transform, shifting(used.tl()));
+    for (; scale_of(rest) < least_scale && std::min(source.rows, source.cols) > 1; rest = compose(rest, doubling)) {
+        source = halved(source);
+    }
+    cv::Mat view;
+    cv::warpAffine(exposed(source), view, rest, placement.size, cv::INTER_LINEAR, cv::BORDER_CONSTANT, mid_grey);
+    return view;
 }
 
 /// Drops what lies within a surer face: the eye of a huge one can look like a face itself.
@@ -70,9 +91,8 @@ std::vector<Detection> Detector::find(const cv::Mat& picture, double pixel_aspec
     while (true) {
         for (const Detection& face : scan_tiles(level)) candidates.push_back(mapped(to_picture, face));
         if (std::min(level.rows, level.cols) <= largest_face_px) break;
-        const cv::Size smaller = level.size() / shrink;
-        level = resample(level(cv::Rect({}, smaller * shrink)), smaller);  // a whole ratio is averaging's fast case
-        to_picture = compose(to_picture, resizing(smaller, smaller * shrink));
+        level = halved(halved(level));
+        to_picture = compose(to_picture, compose(doubling, doubling));
     }
     return confirmed(picture, std::move(candidates), pixel_aspect);
 }

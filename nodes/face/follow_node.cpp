@@ -6,9 +6,7 @@
 #include <unshimmer/plugin.hpp>
 
 #include "nodes/face/records.hpp"
-#include "nodes/face/scan.hpp"
-#include "nodes/face/selection.hpp"
-#include "nodes/network/note.hpp"
+#include "nodes/face/searching.hpp"
 
 namespace unshimmer::face {
 namespace {
@@ -20,20 +18,15 @@ struct Follow {
     static constexpr auto name = "follow";
     static constexpr auto help = "Finds faces in the frames that `detect` skipped, near those that it found.";
 
-    Param<std::string> model{"model", "detector", detector_help};
-    Param<std::string> precision{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
-                                 network::precision_help};
+    Searching searching;
     Param<int> every{"every", 4, {1, 16}, "how often `detect` searches", "frames"};
-    Param<std::optional<std::string>> roi{"roi", std::nullopt, "X,Y,WIDTH,HEIGHT of the only region to search"};
     Input frame{"frame", "frame", needs("image")};
     Input found{"faces", "faces", needs("box", "landmarks", "score"), Input::optional};
     Output faces{"faces", "faces"};
 
     void setup(Call& call) {
-        region = parse_rectangle("roi", roi);
-        const network::Backend backend = network::backend_for(call, *precision);
-        detector.emplace(load_scan(model, backend));
-        network::note_model(call, model, backend);
+        region = searching.region();
+        detector = searching.load_detector(call);
     }
 
     Window window() const { return {every - 1, every - 1}; }

@@ -33,11 +33,11 @@ void add_cell(std::vector<Detection>& cells, float score, const CellValues& valu
 }
 
 Scan our_scan(const std::filesystem::path& path, Backend backend) {
-    const auto fed = backend.on_gpu() ? to_tensor : to_channels_last;
-    return [fed, network = detector_network(read_safetensors(path), backend)](const cv::Mat& picture) {
+    return [network = detector_network(read_safetensors(path), backend)](const cv::Mat& picture) {
         const float least_logit = std::log(least_cell_score / (1 - least_cell_score));
+        const Tensor input = network.backend().on_gpu() ? to_tensor(picture, 2 / 255.0, -1) : Tensor::of_bytes(picture);
         std::vector<Detection> cells;
-        for (const Tensor& map : network.run({fed(picture, 2 / 255.0, -1)})) {
+        for (const Tensor& map : network.run({input})) {
             const int columns = map.shape()[3], count = map.shape()[2] * columns;
             const std::span<const float> planes = map.values();
             for (int index = 0; index < count; ++index) {
@@ -60,8 +60,7 @@ struct YunetLevel {
 [[noreturn]] void refuse(const OnnxModel& model) {
     throw std::runtime_error(
         fmt::format("{}: {}; a YuNet-style detector takes 1 x 3 x H x W of any size, and gives cls_S, obj_S, bbox_S "
-                    "and kps_S, with 1, "
-                    "1, 4 and 10 values a cell, for S of 8, 16 and 32",
+                    "and kps_S, with 1, 1, 4 and 10 values a cell, for S of 8, 16 and 32",
                     model.source(), model.signature()));
 }
 

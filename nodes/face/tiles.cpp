@@ -1,6 +1,7 @@
 #include "nodes/face/tiles.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace unshimmer::face {
 
@@ -11,6 +12,17 @@ constexpr int overlap_px = 64;
 
 /// What a call costs beside its pixels.
 constexpr int call_cost_px = 8000;
+
+/// Each wastes little on some common size.
+const std::array shapes{
+    small_tile,
+    cv::Size(256, 256),
+    cv::Size(512, 288),  // a quarter of 1080p
+    cv::Size(512, 512),
+    cv::Size(640, 480),
+    cv::Size(992, 576),   // 1080p, in four tiles
+    cv::Size(1344, 768),  // 720p in one tile, and 4K in nine
+};
 
 struct Span {
     int start;
@@ -38,8 +50,7 @@ std::vector<Tile> tiles_of(cv::Size picture) {
         return spans_of(picture.width, shape.width).size() * spans_of(picture.height, shape.height).size() *
                (shape.area() + call_cost_px);
     };
-    // The third covers 720p in four tiles and 1080p in nine, and the fourth covers VGA or a portrait of 512 px in one.
-    const cv::Size shape = std::ranges::min({small_tile, {256, 256}, {704, 416}, {640, 512}}, {}, cost);
+    const cv::Size shape = std::ranges::min(shapes, {}, cost);
 
     std::vector<Tile> tiles;
     for (const Span& row : spans_of(picture.height, shape.height)) {
@@ -53,7 +64,8 @@ std::vector<Tile> tiles_of(cv::Size picture) {
 }
 
 bool is_quick_to_search(cv::Size picture) {
-    return tiles_of(picture).front().area.area() * tiles_of(picture).size() <= 2U * small_tile.area();
+    const std::vector<Tile> tiles = tiles_of(picture);
+    return tiles.front().area.area() * tiles.size() <= 2U * small_tile.area();
 }
 
 }  // namespace unshimmer::face

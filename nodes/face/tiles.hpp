@@ -6,7 +6,7 @@
 namespace unshimmer::face {
 
 /// The smallest shape that the detector's network is given. A network compiles anew for each shape, so pictures of
-/// every size are cut into tiles of this and three others.
+/// every size are cut into tiles of this and a few others.
 inline const cv::Size small_tile(256, 128);
 
 struct Tile {

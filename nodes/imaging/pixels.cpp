@@ -87,7 +87,9 @@ double exposure_gain(const cv::Mat& picture) {
     constexpr double highlights = 0.995, wanted = 0.5, most = 128;
     cv::Mat sample;
     cv::resize(picture, sample, {samples, samples}, 0, 0, cv::INTER_NEAREST);
-    return wanted / std::clamp<double>(quantile(to_float(sample), highlights), wanted / most, wanted);
+    sample = to_float(sample).reshape(1);
+    if (cv::countNonZero(sample < wanted) < 0.99 * double(sample.total())) return 1;  // counting is far quicker
+    return wanted / std::clamp<double>(quantile(sample, highlights), wanted / most, wanted);
 }
 
 float quantile(const cv::Mat& values, double share) {

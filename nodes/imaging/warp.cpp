@@ -18,7 +18,8 @@ constexpr double footprint_sigma = 0.4;
 /// The blur that widens a source pixel's footprint to that of a result pixel `1 / scale` times as large.
 double low_pass_sigma(double scale) { return footprint_sigma * std::sqrt(std::max(1 / (scale * scale) - 1, 1e-6)); }
 
-/// The source pixels that a warp reads. Where it misses the picture, these are the nearest ones.
+}  // namespace
+
 cv::Rect source_of(cv::Size picture, const cv::Matx23d& transform, cv::Size size) {
     const int margin = 3 + cvCeil(2 / scale_of(transform));
     const cv::Rect wanted = pixels_under(transformed(inverse(transform), extent_of(size)), margin);
@@ -26,8 +27,6 @@ cv::Rect source_of(cv::Size picture, const cv::Matx23d& transform, cv::Size size
     return {first, cv::Point(std::clamp(wanted.br().x, first.x + 1, picture.width),
                              std::clamp(wanted.br().y, first.y + 1, picture.height))};
 }
-
-}  // namespace
 
 cv::Mat warp(const cv::Mat& picture, const cv::Matx23d& transform, cv::Size size) {
     if (transform == cv::Matx23d::eye() && size == picture.size()) return to_float(picture);
@@ -52,6 +51,7 @@ cv::Mat warp(const cv::Mat& picture, const cv::Matx23d& transform, cv::Size size
 
 cv::Mat validity(cv::Size picture, const cv::Matx23d& transform, cv::Size size) {
     const cv::Rect used = source_of(picture, transform, size);
+    if (used == (used & cv::Rect(1, 1, picture.width - 2, picture.height - 2))) return {size, CV_8UC1, 255};
     cv::Mat mask;
     cv::warpAffine(cv::Mat(used.size(), CV_8UC1, 255), mask, compose(transform, shifting(used.tl())), size,
                    cv::INTER_NEAREST);

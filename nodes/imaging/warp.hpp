@@ -9,6 +9,9 @@ namespace unshimmer::imaging {
 /// The cost follows the part of the picture that is used.
 cv::Mat warp(const cv::Mat& picture, const cv::Matx23d& transform, cv::Size size);
 
+/// The pixels that such a warp reads. Where it misses the picture, these are the nearest ones.
+cv::Rect source_of(cv::Size picture, const cv::Matx23d& transform, cv::Size size);
+
 /// A CV_8UC1 mask for that warp: 255 where a pixel came from inside the picture, and 0 where it is fill.
 cv::Mat validity(cv::Size picture, const cv::Matx23d& transform, cv::Size size);
 

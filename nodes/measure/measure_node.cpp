@@ -42,8 +42,7 @@ struct Measure {
                                                 "an ONNX feature network for FID, in place of VGG-16"};
     Param<double> fid_mean{"fid_mean", 0.0, {0, 1}, "what that network wants taken from RGB of 0 to 1"};
     Param<double> fid_scale{"fid_scale", 1.0, {1e-3, 1e3}, "what it wants them multiplied by after that"};
-    Param<std::string> precision{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
-                                 network::precision_help};
+    network::Precision precision;
     Input frame{"frame", "frame", needs("image")};
     Input reference{"reference", "frame", needs("image"), Input::optional};
     Input faces{"faces", "faces", needs("embedding"), Input::optional};

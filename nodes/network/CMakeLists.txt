@@ -11,8 +11,8 @@ set_target_properties(unshimmer_network PROPERTIES CXX_VISIBILITY_PRESET default
 target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(unshimmer_network
     PUBLIC opencv_core fmt::fmt
-    PRIVATE unshimmer::files unshimmer::sha256 opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto
-            protobuf::libprotobuf ${CMAKE_DL_LIBS})
+    PRIVATE unshimmer::files opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
+            ${CMAKE_DL_LIBS})
 add_dependencies(unshimmer_network shared_files)
 
 # The packaged OpenCV brings OpenVINO's run time, which has only versioned library names. That of `make cuda` has none.

@@ -38,11 +38,6 @@ bool built_with_cuda();
 /// Those that this processor and this OpenCV can use, fastest first. `Backend::opencv` is always the last.
 std::vector<Backend> available_backends();
 
-/// The help of every node's `precision` parameter.
-inline constexpr auto precision_help =
-    "arithmetic of the network: auto is bf16 where the processor has it, fp16 on a GPU where that agrees with fp32, "
-    "and otherwise fp32; portable is fp32 on OpenCV's own, slower back end for processors";
-
 /// The back end for "auto", "bf16", "fp32" or "portable". Throws if there is none such on the GPU, or with no GPU
 /// given, on the processor.
 Backend backend_for(std::string_view precision, std::optional<Gpu> gpu = std::nullopt);

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
 #include <mutex>
 #include <opencv2/core.hpp>
 #include <stdexcept>
 
-#include "nodes/files/sha256.hpp"
 #include "nodes/network/batch.hpp"
 #include "nodes/network/pool.hpp"
 
@@ -26,13 +24,28 @@ Dialect dialect_of(Backend backend) { return backend.on_gpu() ? Dialect::dnn_cud
 /// The pool that is in use for this model on this back end, or else a new one. A replica is five times the size of its
 /// weights, so nodes that load the same model must not each keep one for every thread.
 std::shared_ptr<Pool> shared_pool(const OnnxModel& model, const ModelFor& model_for, Backend backend, int batch = 1) {
+    struct Shared {
+        Shared(OnnxModel model, ModelFor model_for, Backend backend, int batch)
+            : model(std::move(model)), batch(batch), pool(std::move(model_for), backend, batch) {}
+
+        OnnxModel model;
+        int batch;
+        Pool pool;
+    };
     static std::mutex mutex;
-    static std::map<std::tuple<std::string, std::string, Backend, int>, std::weak_ptr<Pool>> pools;
-    const std::tuple key(model.source(), files::sha256(model.bytes()), backend, batch);
+    static std::vector<std::weak_ptr<Shared>> in_use;
     const std::lock_guard lock(mutex);
-    std::shared_ptr<Pool> pool = pools[key].lock();
-    if (!pool) pools[key] = pool = std::make_shared<Pool>(model_for, backend, batch);
-    return pool;
+    std::erase_if(in_use, std::mem_fn(&std::weak_ptr<Shared>::expired));
+    for (const std::weak_ptr<Shared>& each : in_use) {
+        const std::shared_ptr<Shared> other = each.lock();
+        if (other && other->pool.backend() == backend && other->batch == batch &&
+            other->model.source() == model.source() && other->model.bytes() == model.bytes()) {
+            return {other, &other->pool};
+        }
+    }
+    const auto made = std::make_shared<Shared>(model, model_for, backend, batch);
+    in_use.push_back(made);
+    return {made, &made->pool};
 }
 
 /// Whether a pool gives the expected outputs, to within what its precision allows.

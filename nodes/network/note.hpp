@@ -2,12 +2,21 @@
 
 #include <algorithm>
 #include <unshimmer/call.hpp>
+#include <unshimmer/declare.hpp>
 
 #include "nodes/network/backend.hpp"
 #include "nodes/network/catalogue.hpp"
 #include "nodes/network/watch.hpp"
 
 namespace unshimmer::network {
+
+/// Every node's `precision` parameter.
+struct Precision : Param<std::string> {
+    Precision()
+        : Param("precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
+                "arithmetic of the network: auto is bf16 where the processor has it, fp16 on a GPU where that agrees "
+                "with fp32, and otherwise fp32; portable is fp32 on OpenCV's own, slower back end for processors") {}
+};
 
 /// The back end for a node's `precision` on the run's device. On a GPU the node also gets threads of its own, which
 /// prepare one `batch` of calls for each stream while another is under way. A node calls this in `setup`.

@@ -8,7 +8,7 @@
 
 namespace unshimmer::network {
 
-constexpr std::size_t max_shapes_kept = 6;
+constexpr std::size_t max_shapes_kept = 8;
 
 Pool::Pool(ModelFor model_for, Backend backend, int batch)
     : model_for_(std::move(model_for)),

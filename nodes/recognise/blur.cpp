@@ -30,7 +30,7 @@ double edge_strength(const cv::Mat& face, double sigma) {
 
 float estimate_blur(const cv::Mat& picture, const imaging::Landmarks& landmarks) {
     const imaging::Landmarks upright = imaging::template_points(imaging::Template::ffhq, side);
-    const cv::Mat face = imaging::luma(imaging::warp(picture, imaging::similarity(landmarks, upright), {side, side}));
+    const cv::Mat face = imaging::warp(imaging::luma(picture), imaging::similarity(landmarks, upright), {side, side});
     const double coarse = edge_strength(face, coarse_sigma);
     if (coarse < 1e-16) return featureless;
 

@@ -21,8 +21,7 @@ struct Embed {
     Param<double> mean{"mean", Feeding{}.mean, {0, 255}, "what an ONNX recogniser wants taken from values of 0 to 255"};
     Param<double> scale{"scale", Feeding{}.scale, {1e-4, 1}, "what it wants them multiplied by after that"};
     Param<bool> bgr{"bgr", false, "whether an ONNX recogniser takes blue first"};
-    Param<std::string> precision{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
-                                 network::precision_help};
+    network::Precision precision;
     Param<std::optional<std::string>> gallery{
         "gallery", std::nullopt, "a gallery file; the run is refused if another recogniser made it", reads};
     EachFace faces{needs("crop", "raw"), adds("embedding", "raw_embedding")};

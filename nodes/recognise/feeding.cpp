@@ -26,7 +26,7 @@ int input_side(const network::OnnxModel& model, int open_side) {
 }
 
 network::Tensor batch_of(std::span<const cv::Mat> chips, const Feeding& feeding) {
-    network::Tensor batch({static_cast<int>(chips.size()), 3, feeding.side, feeding.side}, 0.0F);
+    network::Tensor batch({static_cast<int>(chips.size()), 3, feeding.side, feeding.side});
     for (int i = 0; const cv::Mat& chip : chips) {
         std::array<cv::Mat, 3> planes;
         cv::split(chip, planes.data());

@@ -30,8 +30,9 @@ cv::Mat spread_of(const Ensemble& ensemble, const cv::Mat& mean) {
 }
 
 Estimate estimate_of(Ensemble ensemble) {
+    if (ensemble.size() == 1) return {ensemble[0], {}, ensemble};
     const cv::Mat mean = mean_of(ensemble);
-    return {mean, ensemble.size() > 1 ? spread_of(ensemble, mean) : cv::Mat(), std::move(ensemble)};
+    return {mean, spread_of(ensemble, mean), std::move(ensemble)};
 }
 
 network::Term summary_of(const network::Term& members, int faces) {

@@ -22,13 +22,20 @@ network::Weights read_weights(const std::filesystem::path& path) {
     return weights;
 }
 
-network::Network::Builder builder_of(const network::LttGanLayout& layout, int forks, bool summarises) {
-    return [=](const std::vector<network::Shape>& shapes) {
+network::Network network_of(const network::Weights& weights, int forks, network::Backend backend, LttGan::Passes passes,
+                            bool summarises) {
+    using network::Branches;
+    const auto layout = network::LttGanLayout::of(weights);
+    const Branches branches = passes.wanted == LttGan::Wanted::mean ? Branches::mean : Branches::each;
+    const auto build = [=](const std::vector<network::Shape>& shapes) {
         const int faces = shapes.at(0).at(0);
-        network::Graph graph = lttgan_graph(layout, forks, faces);
+        network::Graph graph = lttgan_graph(layout, forks, faces, branches);
         if (summarises) graph.outputs[0].second = summary_of(graph.outputs[0].second, faces);
         return graph;
     };
+    const network::Tensor probe = network::test_pattern({1, 3, layout.size_px(), layout.size_px()});
+    const bool batches = forks == 0 || passes.wanted != LttGan::Wanted::branches;
+    return {build, weights, backend, {probe}, batches ? passes.batch : 1};
 }
 
 }  // namespace
@@ -38,11 +45,8 @@ LttGan::LttGan(const std::filesystem::path& weights, std::optional<int> forks, n
 
 LttGan::LttGan(const network::Weights& weights, std::optional<int> forks, network::Backend backend, Passes passes)
     : layout_(network::LttGanLayout::of(weights)),
-      forks_(forks.value_or(layout_.max_forks)),
-      summarises_(backend.on_gpu() && forks_ > 0 && !passes.branches),
-      network_(builder_of(layout_, forks_, summarises_), weights, backend,
-               {network::test_pattern({1, 3, layout_.size_px(), layout_.size_px()})},
-               summarises_ || forks_ == 0 ? passes.batch : 1) {}
+      summarises_(backend.on_gpu() && forks.value_or(layout_.max_forks) > 0 && passes.wanted == Wanted::spread),
+      network_(network_of(weights, forks.value_or(layout_.max_forks), backend, passes, summarises_)) {}
 
 LttGan::Inversion LttGan::invert(const cv::Mat& degraded) const {
     const std::vector<network::Tensor> outputs = network_.run({network::to_tensor(degraded)});

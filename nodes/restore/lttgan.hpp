@@ -17,15 +17,17 @@ public:
         cv::Mat latent;     ///< CV_32FC1, a row for each level of the generator
     };
 
-    /// These matter only on a GPU.
+    /// The least that an estimate must have. Each includes those before it, and takes longer.
+    enum class Wanted { mean, spread, branches };
+
     struct Passes {
-        bool branches;  ///< they are wanted, and not only their summary; a pass then takes one face
-        int batch;      ///< faces
+        Wanted wanted;
+        int batch;  ///< faces in a GPU's pass, unless it gives their branches
     };
 
     /// Unless `forks` is given, every level forks that can.
     LttGan(const std::filesystem::path& weights, std::optional<int> forks, network::Backend backend,
-           Passes passes = {true, 1});
+           Passes passes = {Wanted::branches, 1});
 
     network::Backend backend() const { return network_.backend(); }
     cv::Size size() const { return {layout_.size_px(), layout_.size_px()}; }
@@ -37,7 +39,6 @@ private:
     LttGan(const network::Weights& weights, std::optional<int> forks, network::Backend backend, Passes passes);
 
     network::LttGanLayout layout_;
-    int forks_;
     bool summarises_;
     network::Network network_;
 };

@@ -4,29 +4,55 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "nodes/imaging/geometry.hpp"
 #include "nodes/imaging/network_view.hpp"
+#include "nodes/imaging/pixels.hpp"
+#include "nodes/imaging/warp.hpp"
 
 namespace unshimmer::restore {
+
+namespace {
+
+/// The face with the fields that go with its crop made to suit one that is `scale` times as large.
+Face enlarged(const Face& face, int scale) {
+    if (scale == 1) return face;
+    const cv::Size size = face.image("crop").size();
+    std::vector<Field> fields{{"noise", {}}};
+    if (face.has("raw"))
+        fields.push_back({"raw", imaging::clamped(imaging::resample(face.image("raw"), size * scale))});
+    if (face.has("valid"))
+        fields.push_back({"valid", cv::Mat(imaging::resample(face.image("valid"), size * scale) > 127)});
+    if (face.has("transform")) {
+        fields.push_back(
+            {"transform", imaging::compose(imaging::resizing(size, size * scale), face.get<cv::Matx23d>("transform"))});
+    }
+    return face.with(fields);
+}
+
+}  // namespace
 
 Face Restoring::apply(const Face& face, cv::Size network_size, const Restorer& restorer) const {
     const cv::Mat crop = face.image("crop");
     if (crop.type() != CV_32FC3) throw std::invalid_argument("`crop` must be RGB in floats, as `align` makes it");
-    const imaging::NetworkView view(crop, network_size);
+    const imaging::NetworkView view(crop, network_size, plain_ ? std::nullopt : sharp_px_);
+    if (view.is_sharp()) return face;
     auto [mean, spread, ensemble] = restorer(view.input());
     if (!cv::checkRange(mean)) throw std::runtime_error("the network's output is not finite; try --precision fp32");
 
+    const int scale = enlarge_ ? std::max(1, std::min(mean.cols / crop.cols, mean.rows / crop.rows)) : 1;
     const auto at_crop = [&](const cv::Mat& output) {
-        return plain_ ? view.plain(output) : view.merged(output, sharp_px_);
+        return plain_ ? view.plain(output, scale) : view.merged(output, scale);
     };
     const cv::Mat restored = at_crop(mean);
     if (restored.data == crop.data) return face;
 
-    if (!spread.empty()) cv::resize(spread / view.gain(), spread, crop.size());
+    if (!spread.empty()) cv::resize(spread / view.gain(), spread, restored.size());
     if (branches_) std::ranges::transform(ensemble, ensemble.begin(), at_crop);
-    return face.with({{"crop", restored},
-                      {"generated", true},
-                      {"spread", spread},
-                      {"branches", branches_ ? Value(ensemble) : Value()}});
+    return enlarged(face, scale)
+        .with({{"crop", restored},
+               {"generated", true},
+               {"spread", spread},
+               {"branches", branches_ ? Value(ensemble) : Value()}});
 }
 
 }  // namespace unshimmer::restore

@@ -5,7 +5,7 @@
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
-#include "nodes/network/backend.hpp"
+#include "nodes/network/note.hpp"
 #include "nodes/restore/ensemble.hpp"
 
 namespace unshimmer::restore {
@@ -31,9 +31,9 @@ public:
 
 private:
     std::optional<int> sharp_px_;
-    Param<std::string> precision_{"precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
-                                  network::precision_help};
+    network::Precision precision_;
     Param<bool> plain_{"plain", false, "give the network's bare output, with no detail kept and no colour anchored"};
+    Param<bool> enlarge_{"enlarge", false, "enlarge a crop that is smaller than the network's result, and its `raw`"};
     Param<bool> branches_{"branches", false, "also give each branch or sample, as the list `branches`"};
 };
 

@@ -20,9 +20,15 @@ Term styled_convolution(const Term& x, const Term& latent, const std::string& na
     return leaky(y * for_branches(per_channel(gain), y) + parameter(name + ".bias", {1, outputs, 1, 1}));
 }
 
+/// It adds halves, because OpenVINO sums along the first axis several times as slowly.
+Term mean_of_branches(Term x, int faces) {
+    for (int half = x.side(0) / 2; half >= faces; half /= 2) x = (slice(x, 0, 0, half) + slice(x, 0, half, half)) * 0.5;
+    return x;
+}
+
 }  // namespace
 
-Term generate(const std::vector<int>& widths, const Term& latent, const Modulate& modulate) {
+Term generate(const std::vector<int>& widths, const Term& latent, const Modulate& modulate, Branches wanted) {
     const int levels = static_cast<int>(widths.size()) - 1, style_width = latent.side(1) / levels;
     // In a restorer it starts quiet, so that the input shows through. Alone it starts with StyleGAN2's unit variances:
     // from the quiet start, a prior collapses to one face.
@@ -35,6 +41,7 @@ Term generate(const std::vector<int>& widths, const Term& latent, const Modulate
         if (modulate) x = modulate(level, x);
         x = styled_convolution(x, style, item("generator.b", level), widths[level + 1], styling);
     }
+    if (wanted == Branches::mean) x = mean_of_branches(x, latent.side(0));
     const Filters rgb = filters("generator.rgb", {12, x.side(1), 3, 3}, {.deviation = 0.02F * loudness}, {});
     return pixel_shuffle(convolution(x, rgb, 1, 1), 2);
 }

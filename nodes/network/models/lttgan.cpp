@@ -4,7 +4,6 @@
 
 #include <stdexcept>
 
-#include "nodes/network/models/generator.hpp"
 #include "nodes/network/models/layers.hpp"
 #include "nodes/network/models/prior.hpp"
 
@@ -62,16 +61,17 @@ struct Modulation {
 using Forking =
     std::function<Term(const Term& x, const Term& features, const Filters& head, const Filters& fork, int index)>;
 
-Graph build(const LttGanLayout& layout, int forks, int batch, const Forking& forking) {
+Graph build(const LttGanLayout& layout, int forks, int batch, const Forking& forking, Branches wanted) {
     const Term degraded = input("input", {batch, 3, layout.size_px(), layout.size_px()});
     const Inversion found = invert(layout, degraded);
-    const Term detail = generate(layout.widths, found.latent, [&](int level, const Term& x) {
+    const auto modulate = [&](int level, const Term& x) {
         const Filters head = filters(item("head", level), {2 * x.side(1), x.side(1), 1, 1});
         if (level < layout.levels() - forks) return Modulation::of(found.features[level], head)(x);
         const int index = level - layout.levels() + layout.max_forks;
         const Filters fork = filters(item("fork", index), head[0].shape(), {.deviation = 0.01F}, {});
         return forking(x, found.features[level], head, fork, index);
-    });
+    };
+    const Term detail = generate(layout.widths, found.latent, modulate, wanted);
     const Term branches = detail + for_branches(degraded * parameter("carry", {1}, {.mean = 1}), detail);
     return {{degraded}, {{"output", branches}, {"latent", found.latent}}};
 }
@@ -93,7 +93,7 @@ LttGanLayout LttGanLayout::of(const Weights& weights) {
     return layout;
 }
 
-Graph lttgan_graph(const LttGanLayout& layout, int forks, int batch) {
+Graph lttgan_graph(const LttGanLayout& layout, int forks, int batch, Branches wanted) {
     if (forks < 0 || forks > layout.max_forks) {
         throw std::invalid_argument(fmt::format("forks: {} is outside this model's 0 to {}", forks, layout.max_forks));
     }
@@ -102,7 +102,7 @@ Graph lttgan_graph(const LttGanLayout& layout, int forks, int batch) {
                             Modulation::of(features, {head[0] - fork[0], head[1] - fork[1]})(x)},
                            0);
     };
-    return build(layout, forks, batch, both);
+    return build(layout, forks, batch, both, wanted);
 }
 
 Graph lttgan_pair_graph(const LttGanLayout& layout, int batch) {
@@ -117,7 +117,7 @@ Graph lttgan_pair_graph(const LttGanLayout& layout, int batch) {
         const Modulation middle = Modulation::of(features, head), side = Modulation::of(features, fork);
         return Modulation{pair(middle.scale, side.scale), pair(middle.shift, side.shift)}(x);
     };
-    Graph graph = build(layout, layout.max_forks, batch, opposite);
+    Graph graph = build(layout, layout.max_forks, batch, opposite, Branches::each);
     if (layout.max_forks > 0) graph.inputs.push_back(signs);
     return graph;
 }

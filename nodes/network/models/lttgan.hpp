@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "nodes/network/graph.hpp"
+#include "nodes/network/models/generator.hpp"
 #include "nodes/network/weights.hpp"
 
 namespace unshimmer::network {
@@ -26,7 +26,7 @@ struct LttGanLayout {
 ///
 /// It takes `batch` x 3 x size x size, RGB in -1..1. It gives `output`, the 2^forks branches of each, branch by
 /// branch along the first axis, and `latent`, `batch` x (levels * style_width).
-Graph lttgan_graph(const LttGanLayout& layout, int forks, int batch = 1);
+Graph lttgan_graph(const LttGanLayout& layout, int forks, int batch = 1, Branches wanted = Branches::each);
 
 /// The form for training, which makes only two branches of each face: one path through the forks, and its opposite.
 /// It also takes `signs`, `batch` x max_forks, each 1, -1, or 0 where that level is not to fork.

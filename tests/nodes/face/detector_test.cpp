@@ -41,7 +41,7 @@ void expect_only_face(const std::vector<Detection>& faces, const cv::Matx23d& tr
         EXPECT_LT(cv::norm(found[i] - truth[i]), tolerance * eye_distance(truth)) << i;
 }
 
-TEST(Tiles, PicturesOfAnySizeAreCoveredOnceByFourShapes) {
+TEST(Tiles, PicturesOfAnySizeAreCoveredOnceByFewShapes) {
     cv::RNG random(1);
     std::set<int> shapes;
     for (int i = 0; i < 300; ++i) {
@@ -57,7 +57,7 @@ TEST(Tiles, PicturesOfAnySizeAreCoveredOnceByFourShapes) {
         }
         EXPECT_EQ(owners, 1) << size;
     }
-    EXPECT_EQ(shapes.size(), 4);
+    EXPECT_LE(shapes.size(), 7);
 }
 
 TEST(Detector, FindsAFaceOfAnySizeEvenOnASeamBetweenTiles) {

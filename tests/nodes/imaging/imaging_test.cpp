@@ -123,6 +123,12 @@ TEST(NetworkView, LeavesACropThatIsSharperThanTheNetwork) {
     EXPECT_EQ(cv::norm(view.merged(blurred(view.input(), 1)), crop), 0);
 }
 
+TEST(NetworkView, KnowsASharpCropBeforeTheNetworkRuns) {
+    const cv::Mat crop = resample(to_float(test::portrait()), {256, 256});
+    EXPECT_TRUE(NetworkView(crop, {256, 256}, 128).is_sharp());
+    EXPECT_FALSE(NetworkView(blurred(crop, 2), {256, 256}, 128).is_sharp());
+}
+
 TEST(NetworkView, DoesNotTakeNoiseForDetail) {
     const cv::Mat truth = blurred(portrait_crop(512), 4);
     for (const int noise_side : {512, 256}) {

@@ -68,6 +68,26 @@ TEST_F(RestoringNodes, GanGivesItsBranchesTheirMeanAndSpreadAndTheLatentCode) {
     EXPECT_EQ(result.image("latent").size(), cv::Size(128, 4));
 }
 
+TEST_F(RestoringNodes, GanGivesTheSameCropWithoutItsSpread) {
+    const Face quick = restored("gan-invert", {{"spread", false}, {"precision", "fp32"}});
+    EXPECT_LT(rms(quick.image("crop"), restored("gan-invert", {{"precision", "fp32"}}).image("crop")), 1e-5);
+    EXPECT_FALSE(quick.has("spread"));
+}
+
+TEST_F(RestoringNodes, AnEnlargedCropKeepsTheNetworksDetailAndItsPlace) {
+    const cv::Mat small = imaging::resample(degraded, {128, 128});
+    const Face given = face.with({{"crop", small}, {"raw", small}, {"transform", cv::Matx23d::eye()}});
+    Harness kept(plugin, "gan-invert", {{"model", "lttgan-256"}});
+    Harness enlarged(plugin, "gan-invert", {{"model", "lttgan-256"}, {"enlarge", true}});
+    const Face result = restored_by(enlarged, given);
+    for (const char* field : {"crop", "raw", "spread"}) ASSERT_EQ(result.image(field).size(), clean.size()) << field;
+
+    const cv::Mat large = result.image("crop"), usual = restored_by(kept, given).image("crop");
+    EXPECT_LT(rms(imaging::resample(large, usual.size()), usual), 0.001);
+    EXPECT_GT(rms(large, imaging::resample(usual, large.size())), 0.002);
+    EXPECT_EQ(result.get<cv::Matx23d>("transform"), cv::Matx23d(2, 0, 0.5, 0, 2, 0.5));
+}
+
 TEST_F(RestoringNodes, OneRestorationHasNoSpreadAndDropsAnEarlierOne) {
     Harness single(plugin, "gan-invert", {{"forks", 0}});
     EXPECT_FALSE(restored_by(single, face.with("spread", imaging::luma(clean))).has("spread"));
