@@ -33,11 +33,11 @@ void add_cell(std::vector<Detection>& cells, float score, const CellValues& valu
 }
 
 Scan our_scan(const std::filesystem::path& path, Backend backend) {
-    return [network = detector_network(read_safetensors(path), backend)](const cv::Mat& picture) {
+    const auto fed = backend.on_gpu() ? to_tensor : to_channels_last;
+    return [fed, network = detector_network(read_safetensors(path), backend)](const cv::Mat& picture) {
         const float least_logit = std::log(least_cell_score / (1 - least_cell_score));
-        const Tensor input = network.backend().on_gpu() ? to_tensor(picture, 2 / 255.0, -1) : Tensor::of_bytes(picture);
         std::vector<Detection> cells;
-        for (const Tensor& map : network.run({input})) {
+        for (const Tensor& map : network.run({fed(picture, 2 / 255.0, -1)})) {
             const int columns = map.shape()[3], count = map.shape()[2] * columns;
             const std::span<const float> planes = map.values();
             for (int index = 0; index < count; ++index) {

@@ -52,16 +52,6 @@ Tensor::Tensor(Shape shape, std::span<const float> values) : Tensor(std::move(sh
 
 Tensor::Tensor(Shape shape, float fill) : Tensor(std::move(shape)) { std::ranges::fill(values(), fill); }
 
-Tensor Tensor::of_bytes(const cv::Mat& picture) {
-    CV_Assert(picture.depth() == CV_8U);
-    Tensor bytes;
-    bytes.shape_ = {1, picture.rows, picture.cols, picture.channels()};
-    bytes.row_.create(1, static_cast<int>(count_of(bytes.shape_)), CV_8S);
-    // In two's complement, this subtracts 128.
-    cv::bitwise_xor(picture, cv::Scalar::all(128), cv::Mat(picture.size(), picture.type(), bytes.row_.data));
-    return bytes;
-}
-
 cv::Mat Tensor::plane(int item, int channel) const {
     CV_Assert(shape_.size() == 4);
     const int area = shape_[2] * shape_[3];
@@ -82,6 +72,12 @@ Tensor to_tensor(const cv::Mat& picture, double scale, double shift) {
     cv::split(picture, channels);
     for (int channel = 0; cv::Mat& plane : planes_of(batch, 0))
         channels[channel++].convertTo(plane, CV_32F, scale, shift);
+    return batch;
+}
+
+Tensor to_channels_last(const cv::Mat& picture, double scale, double shift) {
+    Tensor batch({1, picture.rows, picture.cols, picture.channels()});
+    picture.convertTo(batch.row().reshape(picture.channels(), picture.rows), CV_32F, scale, shift);
     return batch;
 }
 

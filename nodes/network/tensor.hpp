@@ -25,10 +25,6 @@ public:
     Tensor(Shape shape, std::span<const float> values);
     Tensor(Shape shape, float fill);
 
-    /// An 8-bit picture as 1 x H x W x C, in levels from mid-grey. Its `row` holds signed bytes and it has no `values`,
-    /// so it serves only as the input of a network on the processor, which then has a quarter as much to read.
-    static Tensor of_bytes(const cv::Mat& picture);
-
     const Shape& shape() const { return shape_; }
     std::span<float> values() { return {row_.ptr<float>(), row_.total()}; }
     std::span<const float> values() const { return {row_.ptr<float>(), row_.total()}; }
@@ -48,6 +44,9 @@ private:
 
 /// A batch of one picture, as `picture * scale + shift`. The defaults take 0..1 to -1..1.
 Tensor to_tensor(const cv::Mat& picture, double scale = 2, double shift = -1);
+
+/// The same as 1 x H x W x C.
+Tensor to_channels_last(const cv::Mat& picture, double scale, double shift);
 
 /// One picture of a batch, as `value * scale + shift` in floats. The defaults take -1..1 to 0..1.
 cv::Mat to_picture(const Tensor& batch, int item = 0, double scale = 0.5, double shift = 0.5);

@@ -30,7 +30,6 @@ void time_passes(benchmark::State& state, const char* model, Backend backend) {
     std::vector<Tensor> inputs;
     inputs.reserve(graph.inputs.size());
     for (const Term& input : graph.inputs) inputs.emplace_back(input.shape(), 0.5F);
-    if (weights.contains(DetectorLayout::mark)) inputs = {Tensor::of_bytes({256, 256, CV_8UC3, cv::Scalar::all(192)})};
     const Network network(graph, weights, backend);
     for (int pass = 0; pass < 4; ++pass) network.run(inputs);  // the first compiles it
     for ([[maybe_unused]] auto pass : state) benchmark::DoNotOptimize(network.run(inputs));

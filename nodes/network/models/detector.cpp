@@ -21,7 +21,7 @@ Graph detector_graph(const DetectorLayout& layout, const Shape& picture_shape) {
     const int levels = static_cast<int>(layout.widths.size());
     Graph graph{{input("input", picture_shape)}};
 
-    const Term picture = picture_shape.at(3) == 3 ? channels_first(graph.inputs[0]) * (2 / 255.0) : graph.inputs[0];
+    const Term picture = picture_shape.at(3) == 3 ? channels_first(graph.inputs[0]) : graph.inputs[0];
     Term x = relu(stem(picture, layout.stem_width, {6, 4, 1}));
     std::vector<Term> skips;
     for (int level = 0; level < levels; ++level) {

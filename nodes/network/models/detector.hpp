@@ -24,7 +24,7 @@ struct DetectorLayout {
 /// The face detector. It takes N x 3 x H x W, RGB in -1..1, and gives for each stride S an N x 15 x H/S x W/S map of:
 /// the score's logit; the box's centre; the log of its width and height; and five landmarks as x, y.
 /// All are in strides, and positions are measured from the cell's (column, row) * S.
-/// It also takes what `Tensor::of_bytes` gives, which is how a picture lies in memory and how OpenVINO convolves.
+/// It also takes N x H x W x 3, which is how a picture lies in memory and how OpenVINO convolves.
 Graph detector_graph(const DetectorLayout& layout, const Shape& picture_shape);
 
 /// The detector for pictures of any such size. Throws if these are not a detector's weights.

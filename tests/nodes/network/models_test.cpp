@@ -52,16 +52,11 @@ TEST_P(ShippedModels, DetectorAgreesWithPyTorch) {
     expect(maps[2], {6.06, {-4.5234, 1.0274, 0.3017, 0.7245, 0.9217, 1.1486, 1.2317, 0.5188}});
 }
 
-TEST_P(ShippedModels, DetectorTakesBytesAsItTakesFloats) {
+TEST_P(ShippedModels, DetectorGivesTheSameBitsWithChannelsLast) {
     const Network detector = detector_network(read_safetensors(find_model("detector")), GetParam());
-    cv::Mat whole;
-    to_picture(picture()).convertTo(whole, CV_8U, 255);
-    const cv::Mat part = whole(cv::Rect(0, 0, 96, 64));
-    const auto floats = detector.run({to_tensor(part, 2 / 255.0, -256 / 255.0)});
-    const auto bytes = detector.run({Tensor::of_bytes(part)});
-    for (std::size_t i = 0; i < floats.size(); ++i) {
-        EXPECT_LT(cv::norm(floats[i].row(), bytes[i].row(), cv::NORM_INF), GetParam().has_16_bits() ? 0.15 : 1e-4);
-    }
+    const cv::Mat part = to_picture(picture())(cv::Rect(0, 0, 96, 64));
+    const auto planar = detector.run({to_tensor(part)}), last = detector.run({to_channels_last(part, 2, -1)});
+    for (std::size_t i = 0; i < planar.size(); ++i) EXPECT_EQ(cv::norm(planar[i].row(), last[i].row()), 0);
 }
 
 TEST_P(ShippedModels, LttGanAgreesWithPyTorchWithoutForks) {
