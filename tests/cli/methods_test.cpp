@@ -46,6 +46,13 @@ TEST_F(Methods, DiffusionDependsOnTheSeedAndNotOnTheThreads) {
     EXPECT_GT(rms(first, restored({"--method", "diffusion", "--seed", "2"})), 0);
 }
 
+TEST_F(Methods, AStillHasTheNetworksSizeAndTheOutputItsOwn) {
+    EXPECT_EQ(restored({"--faces", folder / "faces"}).size(), degraded.size());
+    for (const std::string what : {"generated", "raw", "uncertainty"}) {
+        EXPECT_EQ(cv::imread(folder / ("faces/c.png-track1-" + what + ".png")).size(), cv::Size(256, 256)) << what;
+    }
+}
+
 TEST_F(Methods, AnExportedGanRestoresUnderEnhanceAsItDoesItself) {
     const std::string onnx = folder / "gan.onnx";
     ASSERT_EQ(run_program({"model", "export", "lttgan-256", "-o", onnx, "--forks", "3"}).status, 0);

@@ -57,6 +57,5 @@ def enrol(bench: Bench) -> Iterator[Row]:
 
 
 def picture(bench: Bench) -> Iterator[Row]:
-    ours = restoring(bench, inputs.blurred_portrait(bench.work), "restored.png")
-    (time,) = bench.best(partial(bench.seconds, ours, faces=1))
+    (time,) = bench.best(partial(bench.seconds, restoring(bench, inputs.PORTRAIT, "restored.png"), faces=1))
     yield Row("`restore`, one picture", "A second", "s", time, 1, target=1)

@@ -1,4 +1,4 @@
-"""The cases' inputs, from the demo's portrait and clip."""
+"""The cases' inputs. Each is made once, from the demo's portrait and clip."""
 
 from pathlib import Path
 
@@ -24,12 +24,6 @@ def video(work: Path, height: int, faces: int) -> Path:
     encoding: Command = ["-frames:v", FRAMES, "-preset", "veryfast", "-crf", 20]
     output_of([*FFMPEG, *sources, "-filter_complex", f"{scene},noise=alls=4:allf=t", *encoding, partial])
     return partial.rename(path)
-
-
-def blurred_portrait(work: Path) -> Path:
-    path = work / "blurred.png"
-    output_of([*FFMPEG, "-i", PORTRAIT, "-vf", "gblur=sigma=2", path])
-    return path
 
 
 def photographs(work: Path) -> Path:
