@@ -5,7 +5,7 @@
 
 namespace unshimmer::cli {
 
-/// A graph with a `note-faces` node on each output where faces end their journey.
+/// The graph with a `note-faces` node, which takes the two flags, on each output of faces that no node hands on.
 graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry, bool every_face, bool pictures);
 
 /// A run's `on_note`, if it is to be recorded: packs the notes that only the report will read.

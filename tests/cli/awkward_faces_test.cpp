@@ -138,8 +138,9 @@ TEST_F(AwkwardFaces, PeopleWhoCrossNeverExchangeTracks) {
 
 TEST_F(AwkwardFaces, ACutEndsATrackEvenIfAFaceStaysInPlace) {
     std::vector frames(6, scene({256, 160}, {{head(), {0, 0}}}));
-    frames.insert(frames.end(), 6, frames[0].clone());
-    frames[6].colRange(140, 256) = cv::Scalar::all(0);
+    const cv::Mat after_the_cut = frames[0].clone();
+    after_the_cut.colRange(140, 256) = cv::Scalar::all(0);
+    frames.insert(frames.end(), 6, after_the_cut);
     EXPECT_THAT(tracks_in(frames),
                 testing::ElementsAre(testing::Pair("1", testing::SizeIs(6)), testing::Pair("2", testing::SizeIs(6))));
 }

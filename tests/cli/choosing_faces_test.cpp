@@ -2,6 +2,7 @@
 
 #include "nodes/media/picture.hpp"
 #include "tests/cli/faces_support.hpp"
+#include "tests/cli/outcome.hpp"
 
 namespace unshimmer::test {
 namespace {
@@ -71,9 +72,8 @@ TEST_F(ChoosingFaces, ATrackKeepsItsNumberAndAMissingOneIsNamed) {
 
 TEST_F(ChoosingFaces, AChoiceOfTheWrongFormIsRefusedWithAnExample) {
     for (const std::string option : {"roi", "box", "track"}) {
-        const Outcome refused = run_program({"restore", clip(), "-o", folder / "out.y4m", "--" + option, "1,2,x"});
-        EXPECT_EQ(refused.status, 2);
-        EXPECT_THAT(refused.err, AllOf(HasSubstr(option), HasSubstr("such as")));
+        EXPECT_THAT(run_program({"restore", clip(), "-o", folder / "out.y4m", "--" + option, "1,2,x"}),
+                    exits_with(2, option, "such as"));
     }
 }
 

@@ -1,25 +1,26 @@
 #include "nodes/imaging/warp.hpp"
 #include "nodes/media/picture.hpp"
+#include "tests/cli/outcome.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
-#include "tests/nodes/media/support.hpp"
-#include "tests/support/program.hpp"
+#include "tests/support/environment.hpp"
+#include "tests/support/files.hpp"
 
 namespace unshimmer {
 namespace {
 
+using test::exits_with;
 using test::run_program;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-class EvaluatePictures : public test::MediaTest {
+class EvaluatePictures : public testing::Test {
 protected:
-    EvaluatePictures() { setenv("UNSHIMMER_MODELS", folder.path().c_str(), 1); }  // none has been fetched
-    ~EvaluatePictures() override { unsetenv("UNSHIMMER_MODELS"); }
-
     void save(const std::string& name, const cv::Mat& image) const {
         media::save_picture(folder / name, image, files::Existing::refuse);
     }
 
+    const test::TemporaryFolder folder;
+    const test::ScopedVariable no_models{"UNSHIMMER_MODELS", folder.path()};
     const cv::Mat face = test::portrait_crop(128);
 };
 
@@ -31,11 +32,9 @@ TEST_F(EvaluatePictures, ScoresEachPairAndNamesThoseThatDoNotFit) {
     save("in/small.png", imaging::resample(face, {64, 64}));
     const auto outcome = run_program(
         {"evaluate", folder / "in", "--reference", folder / "truth", "--scores", folder / "each.csv", "--json"});
-    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome,
+                exits_with(1, "alone.png: has no reference", "is 64x64; expected 128x128", "model fetch vgg16"));
     EXPECT_THAT(outcome.out, HasSubstr("\"pictures\": 2"));
-    for (const char* message : {"alone.png: has no reference", "is 64x64; expected 128x128", "model fetch vgg16"}) {
-        EXPECT_THAT(outcome.err, HasSubstr(message));
-    }
     // No detector would find the blurred face, and it has a score all the same.
     EXPECT_THAT(test::read_file(folder / "each.csv"),
                 ContainsRegex("^file,frame,identity,psnr,ssim\nblurred.tif,0,-?0\\.[0-8][0-9]*,1[0-9.]+,0[0-9.]+\n"
@@ -44,10 +43,8 @@ TEST_F(EvaluatePictures, ScoresEachPairAndNamesThoseThatDoNotFit) {
 
 TEST_F(EvaluatePictures, WithNoReferenceSaysHowToGetNiqe) {
     save("a.png", face);
-    const auto outcome = run_program({"evaluate", folder / "a.png"});
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr("`unshimmer model fetch niqe`"));
-    EXPECT_THAT(run_program({"evaluate", folder / "a.png", "--metrics", "psnr"}).err, HasSubstr("needs --reference"));
+    EXPECT_THAT(run_program({"evaluate", folder / "a.png"}), exits_with(2, "`unshimmer model fetch niqe`"));
+    EXPECT_THAT(run_program({"evaluate", folder / "a.png", "--metrics", "psnr"}), exits_with(2, "needs --reference"));
 }
 
 }  // namespace

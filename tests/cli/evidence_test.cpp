@@ -6,9 +6,9 @@
 #include "nodes/files/sha256.hpp"
 #include "nodes/imaging/warp.hpp"
 #include "nodes/media/picture.hpp"
+#include "tests/cli/outcome.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/program.hpp"
 
 namespace unshimmer::test {
 namespace {
@@ -76,7 +76,7 @@ TEST_F(Evidence, AReportHashesEveryFileAndSaysWhatBecameOfEachFace) {
     const Json face = run["clips"][0]["notes"]["face"].front().at(0);
     EXPECT_EQ(face["status"], "ok");
     EXPECT_EQ(face["generated"], true);
-    EXPECT_GT(face["uncertainty"], 0);
+    EXPECT_GT(face.at("uncertainty").get<double>(), 0);
 }
 
 TEST_F(Evidence, AReportIsPlainJsonThatMergingKeepsWhole) {
@@ -85,8 +85,8 @@ TEST_F(Evidence, AReportIsPlainJsonThatMergingKeepsWhole) {
     EXPECT_EQ(text, nlohmann::ordered_json::parse(text).dump(1) + "\n");
     ASSERT_EQ(run_program({"merge", report_, "-o", folder_ / "merged.json"}).status, 0);
     EXPECT_EQ(read_file(folder_ / "merged.json"), text);
-    EXPECT_THAT(run_program({"merge", report_, folder_ / "merged.json", "-o", folder_ / "twice.json"}).err,
-                HasSubstr("merged.json: this run is given twice"));
+    EXPECT_THAT(run_program({"merge", report_, folder_ / "merged.json", "-o", folder_ / "twice.json"}),
+                exits_with(2, "merged.json: this run is given twice"));
 }
 
 TEST_F(Evidence, AReplayIsIdenticalAndLeavesTheRecordedOutputsAlone) {
@@ -149,9 +149,8 @@ TEST_F(Evidence, TheMergedReportOfShardsReplays) {
 TEST_F(Evidence, ARunThatUsedAPipeIsNotReplayed) {
     const auto expect_refusal = [&](const char* cause) {
         const Outcome outcome = replayed();
-        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome, exits_with(2, "report.json: this run cannot be replayed", cause));
         EXPECT_EQ(outcome.out, "");
-        EXPECT_THAT(outcome.err, AllOf(HasSubstr("report.json: this run cannot be replayed"), HasSubstr(cause)));
     };
     const Outcome piped = run_program({"degrade", face_, "-o", "-", "--frames", "2", "--report", report_});
     expect_refusal("standard output");
@@ -187,20 +186,18 @@ TEST_F(Evidence, ADamagedReportIsRefusedByName) {
     Json run = reported({"degrade", face_, "-o", output_}).at(0);
     run.erase("inputs");
     rewrite_report(run);
-    EXPECT_THAT(replayed().err, HasSubstr("report.json: this report is damaged"));
+    EXPECT_THAT(replayed(), exits_with(2, "report.json: this report is damaged"));
     for (const char* other : {R"({"version": 1, "nodes": {}})", "<!doctype html>\n<html>", "\x89PNG"}) {
         folder_.write(report_, other);
-        const Outcome outcome = replayed();
-        EXPECT_EQ(outcome.status, 2);
-        EXPECT_THAT(outcome.err, HasSubstr("this is not a report; --report FILE.json makes one"));
+        EXPECT_THAT(replayed(), exits_with(2, "this is not a report; --report FILE.json makes one"));
     }
 }
 
 TEST_F(Evidence, NeverReplacesAFileThatTheCommandUses) {
     const std::string graph = folder_.write("mine.json", "{}");
-    EXPECT_THAT(run_program({"run", graph, "--report", graph, "--overwrite"}).err, HasSubstr("already uses"));
-    EXPECT_THAT(run_program({"restore", face_, "-o", output_, "--html", face_, "--overwrite"}).err,
-                HasSubstr("name a .html file"));
+    EXPECT_THAT(run_program({"run", graph, "--report", graph, "--overwrite"}), exits_with(2, "already uses"));
+    EXPECT_THAT(run_program({"restore", face_, "-o", output_, "--html", face_, "--overwrite"}),
+                exits_with(2, "name a .html file"));
     EXPECT_EQ(run_program({"restore", face_, "-o", output_, "--report", graph}).status, 2);
     EXPECT_FALSE(fs::exists(output_));
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
 #include "nodes/imaging/pixels.hpp"
@@ -25,8 +26,8 @@ cv::Mat FacesCommand::head(int side, double blur_px) {
     return blur_px > 0 ? converted(blurred(to_float(sharp), blur_px), CV_8UC3) : sharp.clone();
 }
 
-cv::Point FacesCommand::in_head(cv::Point2f point, int side) {
-    return (point - cv::Point2f(head_area.tl())) * side / head_area.width;
+cv::Point FacesCommand::in_head(cv::Point2f point) {
+    return (point - cv::Point2f(head_area.tl())) * usual_side / head_area.width;
 }
 
 cv::Mat FacesCommand::scene(cv::Size size, const std::vector<std::pair<cv::Mat, cv::Point>>& parts) {
@@ -77,10 +78,6 @@ cv::Mat FacesCommand::restored(const cv::Mat& picture, std::vector<std::string> 
     return media::read_picture(folder / "out.png", [](const std::string&) {}).image;
 }
 
-int FacesCommand::count(const std::string& name) const {
-    const std::string key = fmt::format("\"{}\":", name);
-    const std::size_t place = outcome.out.find(key);
-    return place == std::string::npos ? -1 : std::stoi(outcome.out.substr(place + key.size()));
-}
+int FacesCommand::count(const std::string& name) const { return nlohmann::json::parse(outcome.out).at(name); }
 
 }  // namespace unshimmer::test

@@ -12,11 +12,13 @@ namespace unshimmer::test {
 /// Runs the program on pictures and clips that a test makes, in a folder of its own. Pictures are RGB or grey.
 class FacesCommand : public testing::Test {
 protected:
-    /// The portrait's head, 8-bit and `side` pixels wide, with about side / 6 between its eyes.
-    static cv::Mat head(int side = 160, double blur_px = 1.6);
+    static constexpr int usual_side = 160;
 
-    /// A point of the portrait, in such a head.
-    static cv::Point in_head(cv::Point2f point, int side = 160);
+    /// The portrait's head, 8-bit and `side` pixels wide, with about side / 6 between its eyes.
+    static cv::Mat head(int side = usual_side, double blur_px = 1.6);
+
+    /// A point of the portrait, in the head of the usual size.
+    static cv::Point in_head(cv::Point2f point);
 
     /// A grey picture with these pictures on it, the later ones in front.
     static cv::Mat scene(cv::Size size, const std::vector<std::pair<cv::Mat, cv::Point>>& parts);

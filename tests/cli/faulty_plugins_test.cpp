@@ -2,13 +2,14 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/cli/outcome.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/program.hpp"
 
 namespace unshimmer {
 namespace {
 
 namespace fs = std::filesystem;
+using test::exits_with;
 using testing::AllOf;
 using testing::HasSubstr;
 
@@ -49,9 +50,7 @@ TEST_F(FaultyPlugins, AWrongVersionALostLibraryAndADuplicateAreOnlyWarnings) {
 
 TEST_F(FaultyPlugins, ANodeThatThrowsFailsOnlyItsClip) {
     const std::string plugin = place("throwing", "mine.so");
-    const test::Outcome outcome = restore_with("throw-on-clip");
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, HasSubstr("a.png: " + plugin + ": not this clip"));
+    EXPECT_THAT(restore_with("throw-on-clip"), exits_with(1, "a.png: " + plugin + ": not this clip"));
     EXPECT_FALSE(fs::exists(folder / "out/a.png"));
     EXPECT_TRUE(fs::exists(folder / "out/b.png"));
 }
@@ -64,9 +63,7 @@ TEST_F(FaultyPlugins, ANodeThatThrowsOnAFaceFailsOnlyThatFace) {
 
 TEST_F(FaultyPlugins, ANodeThatThrowsInItsSetUpRefusesTheRun) {
     const std::string plugin = place("throwing", "mine.so");
-    const test::Outcome outcome = restore_with("throw-in-setup");
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr(plugin + ": not today"));
+    EXPECT_THAT(restore_with("throw-in-setup"), exits_with(2, plugin + ": not today"));
     EXPECT_FALSE(fs::exists(folder / "out"));
 }
 

@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <opencv2/imgcodecs.hpp>
-
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
+#include "nodes/media/picture.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"
@@ -18,11 +17,8 @@ using test::run_program;
 class Methods : public testing::Test {
 protected:
     Methods() {
-        create_directory(folder / "in");
-        const cv::Mat picture = imaging::converted(degraded, CV_8UC3);
-        cv::Mat bgr(picture.size(), CV_8UC3);
-        cv::mixChannels(picture, bgr, std::vector{0, 2, 1, 1, 2, 0});
-        for (const char* name : {"a.png", "b.png", "c.png"}) cv::imwrite(folder / "in" / name, bgr);
+        for (const char* name : {"a.png", "b.png", "c.png"})
+            media::save_picture(folder / "in" / name, degraded, files::Existing::refuse);
     }
 
     /// The last of the results.
@@ -30,14 +26,16 @@ protected:
         words.insert(words.begin(), {"restore", folder / "in", "-o", folder / "out", "--aligned", "--overwrite"});
         const test::Outcome outcome = run_program(words);
         EXPECT_EQ(outcome.status, 0) << outcome.err;
-        return imaging::to_float(cv::imread(folder / "out/c.png", cv::IMREAD_COLOR_RGB));
+        return imaging::to_float(media::load_rgb(folder / "out/c.png"));
     }
 
     const cv::Mat clean = test::portrait_crop(128), degraded = imaging::blurred(clean, 2.5);
     test::TemporaryFolder folder;
 };
 
-TEST_F(Methods, NoneChangesNothing) { EXPECT_LT(rms(restored({"--method", "none"}), degraded), 0.5 / 255); }
+TEST_F(Methods, NoneChangesNothing) {
+    EXPECT_EQ(rms(restored({"--method", "none"}), imaging::to_float(imaging::converted(degraded, CV_8UC3))), 0);
+}
 
 TEST_F(Methods, DiffusionDependsOnTheSeedAndNotOnTheThreads) {
     const cv::Mat first = restored({"--method", "diffusion", "--seed", "1", "--threads", "1"});

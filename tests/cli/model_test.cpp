@@ -2,32 +2,26 @@
 #include <sys/stat.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <fstream>
 
 #include "nodes/network/onnx.hpp"
+#include "tests/cli/outcome.hpp"
+#include "tests/support/environment.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/program.hpp"
 
 namespace unshimmer {
 namespace {
 
+using test::exits_with;
 using test::run_program;
 using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-auto ends_with(int status, const auto&... parts) {
-    return AllOf(testing::Field(&test::Outcome::status, status),
-                 testing::Field(&test::Outcome::err, AllOf(HasSubstr(parts)...)));
-}
-
 class ModelCommand : public testing::Test {
 protected:
-    ModelCommand() { setenv("UNSHIMMER_MODELS", models.path().c_str(), 1); }
-    ~ModelCommand() override { unsetenv("UNSHIMMER_MODELS"); }
-
     test::TemporaryFolder models, folder;
+    const test::ScopedVariable where{"UNSHIMMER_MODELS", models.path()};
     const std::string onnx = folder / "out.onnx";
 };
 
@@ -41,7 +35,7 @@ TEST_F(ModelCommand, ListsWhichModelsAreHereAndOnWhatTerms) {
 
 TEST_F(ModelCommand, KeepsNothingOfAFetchWithTheWrongHash) {
     EXPECT_THAT(run_program({"model", "fetch", "vgg16", "--from", folder.write("wrong", "abc")}),
-                ends_with(1, "wrong: its SHA-256 is ba7816bf", "nothing was kept"));
+                exits_with(1, "wrong: its SHA-256 is ba7816bf", "nothing was kept"));
     EXPECT_TRUE(is_empty(models.path()));
 }
 
@@ -53,14 +47,15 @@ TEST_F(ModelCommand, KeepsNothingOfAnInterruptedFetch) {
         source << "the first bytes" << std::flush;
         kill(program, SIGINT);
     };
-    EXPECT_THAT(run_program({"model", "fetch", "vgg16", "--from", pipe}, interrupt), ends_with(130, "interrupted"));
+    EXPECT_THAT(run_program({"model", "fetch", "vgg16", "--from", pipe}, interrupt), exits_with(130, "interrupted"));
     EXPECT_TRUE(is_empty(models.path()));
 }
 
 TEST_F(ModelCommand, FetchesAModelAgainOnlyWhenAsked) {
     const std::string here = models.write("niqe.safetensors", "old"), absent = folder / "absent";
-    EXPECT_THAT(run_program({"model", "fetch", "niqe", "--from", absent}), ends_with(0, "here already"));
-    EXPECT_THAT(run_program({"model", "fetch", "niqe", "--from", absent, "--overwrite"}), ends_with(1, "cannot fetch"));
+    EXPECT_THAT(run_program({"model", "fetch", "niqe", "--from", absent}), exits_with(0, "here already"));
+    EXPECT_THAT(run_program({"model", "fetch", "niqe", "--from", absent, "--overwrite"}),
+                exits_with(1, "cannot fetch"));
     EXPECT_EQ(test::read_file(here), "old");
 }
 
@@ -77,17 +72,17 @@ TEST_F(ModelCommand, ExportsEachOfOurNetworks) {
 }
 
 TEST_F(ModelCommand, NamesWhatIsWrongAndWritesNothing) {
-    EXPECT_THAT(run_program({"model", "lits"}), ends_with(2, "lits", "list"));
-    EXPECT_THAT(run_program({"model", "fetch"}), ends_with(2, "NAME is missing"));
-    EXPECT_THAT(run_program({"model", "fetch", "vg16"}), ends_with(2, "vg16", "vgg16"));
-    EXPECT_THAT(run_program({"model", "export", "lttgan"}), ends_with(2, "--output"));
-    EXPECT_THAT(run_program({"model", "export", "atddpm", "-o", onnx, "--forks", "1"}), ends_with(2, "no --forks"));
+    EXPECT_THAT(run_program({"model", "lits"}), exits_with(2, "lits", "list"));
+    EXPECT_THAT(run_program({"model", "fetch"}), exits_with(2, "NAME is missing"));
+    EXPECT_THAT(run_program({"model", "fetch", "vg16"}), exits_with(2, "vg16", "vgg16"));
+    EXPECT_THAT(run_program({"model", "export", "lttgan"}), exits_with(2, "--output"));
+    EXPECT_THAT(run_program({"model", "export", "atddpm", "-o", onnx, "--forks", "1"}), exits_with(2, "no --forks"));
     EXPECT_THAT(run_program({"model", "export", "detector", "-o", onnx, "--size", "100"}),
-                ends_with(2, "multiple of 32"));
+                exits_with(2, "multiple of 32"));
     EXPECT_TRUE(is_empty(folder.path()));
 
     folder.write("out.onnx", "mine");
-    EXPECT_THAT(run_program({"model", "export", "lttgan", "-o", onnx}), ends_with(2, "--overwrite"));
+    EXPECT_THAT(run_program({"model", "export", "lttgan", "-o", onnx}), exits_with(2, "--overwrite"));
     EXPECT_EQ(test::read_file(onnx), "mine");
 }
 

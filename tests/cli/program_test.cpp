@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tests/cli/outcome.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/program.hpp"
 
 namespace unshimmer::test {
 namespace {
@@ -28,7 +28,7 @@ std::string example_in(const std::string& page, const std::string& heading) {
 TEST(Program, EveryCommandHasHelpWithAnExample) {
     const std::string overview = run_program({"--help"}).out;
     for (const std::string command : {"restore", "degrade", "enrol", "verify", "identify", "evaluate", "run", "check",
-                                      "nodes", "model", "replay", "devices"}) {
+                                      "nodes", "model", "replay", "devices", "merge", "train"}) {
         EXPECT_THAT(overview, HasSubstr("  " + command + " "));
         const Outcome help = run_program({command, "--help"});
         EXPECT_EQ(help.status, 0);
@@ -36,18 +36,19 @@ TEST(Program, EveryCommandHasHelpWithAnExample) {
     }
 }
 
-TEST(Program, ListsItsDevicesAndRefusesAGpuThatItLacks) {
+TEST(Program, ListsItsDevices) {
     EXPECT_THAT(run_program({"devices"}).out, AllOf(HasSubstr("cpu"), HasSubstr("This build")));
-    const Json listing = Json::parse(run_program({"devices", "--json"}).out);
-    EXPECT_EQ(listing["devices"][0]["device"], "cpu");
+    EXPECT_EQ(Json::parse(run_program({"devices", "--json"}).out)["devices"][0]["device"], "cpu");
+}
 
+TEST(Program, RefusesAGpuThatItLacksAndWritesNothing) {
+    const Json listing = Json::parse(run_program({"devices", "--json"}).out);
     const TemporaryFolder folder;
     const bool has_gpu = listing["devices"].size() > 1;
-    if (has_gpu && listing["cuda_networks"]) return;
-    const Outcome outcome = run_program({"restore", source_file("share/demo/portrait.png"), "-o", folder / "out.png",
-                                         "--report", folder / "report.json", "--device", "cuda"});
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr(has_gpu ? "make cuda" : listing["why_no_gpu"].get<std::string>()));
+    if (has_gpu && listing["cuda_networks"]) GTEST_SKIP() << "this machine and build can use a GPU";
+    EXPECT_THAT(run_program({"restore", source_file("share/demo/portrait.png"), "-o", folder / "out.png", "--report",
+                             folder / "report.json", "--device", "cuda"}),
+                exits_with(2, has_gpu ? "make cuda" : listing["why_no_gpu"].get<std::string>()));
     EXPECT_TRUE(is_empty(folder.path()));
 }
 
@@ -77,8 +78,7 @@ TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
         {{"run", "no-such.json"}, "no-such.json: cannot open it"}};
     for (const auto& [words, cause] : cases) {
         const Outcome outcome = run_program(words);
-        EXPECT_EQ(outcome.status, 2) << cause;
-        EXPECT_THAT(outcome.err, HasSubstr(cause));
+        EXPECT_THAT(outcome, exits_with(2, cause));
         EXPECT_EQ(outcome.out, "");
     }
 }
@@ -110,9 +110,11 @@ TEST(Program, TracesEveryCallAndPrintsEachNodesTime) {
 TEST(Program, EveryShippedGraphPassesCheck) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(source_file("share/graphs"))) {
         if (entry.is_directory()) continue;
-        const Outcome outcome = run_program({"check", entry.path()});
-        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_THAT(run_program({"check", entry.path()}), exits_with(0)) << entry.path();
     }
+}
+
+TEST(Program, CheckDrawsAGraphInDot) {
     EXPECT_THAT(run_program({"check", "restore", "--dot"}).out,
                 AllOf(HasSubstr("digraph {"), HasSubstr(R"("pasted" -> "out")")));
 }
@@ -133,16 +135,15 @@ TEST(Program, TheManualsGraphsRunAsWritten) {
 TEST(Program, ABrokenPluginIsNamedAndStopsNothing) {
     const TemporaryFolder folder;
     folder.write("plugins/broken.so", "no library");
-    const Outcome outcome = run_program({"run", folder.write("g.json", chain), "--plugins", folder / "plugins"});
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, HasSubstr("broken.so: cannot load this plugin"));
+    EXPECT_THAT(run_program({"run", folder.write("g.json", chain), "--plugins", folder / "plugins"}),
+                exits_with(0, "broken.so: cannot load this plugin"));
 }
 
 TEST(Program, SaysWhereAPluginWasNotFound) {
     const TemporaryFolder folder;
     const auto graph = folder.write("g.json", R"({"version": 1, "nodes": {"a": {"type": "pixelate"}}})");
-    EXPECT_THAT(run_program({"check", graph, "--plugins", folder.path()}).err,
-                AllOf(HasSubstr("there is no plugin here"), HasSubstr("name its folder in --plugins")));
+    EXPECT_THAT(run_program({"check", graph, "--plugins", folder.path()}),
+                exits_with(2, "there is no plugin here", "name its folder in --plugins"));
 }
 
 TEST(Program, RefusesAMethodWhoseStillsWouldNeverComeOnlyIfTheyAreNeeded) {
@@ -155,8 +156,7 @@ TEST(Program, RefusesAMethodWhoseStillsWouldNeverComeOnlyIfTheyAreNeeded) {
     for (const Outcome& outcome :
          {run_program({"restore", portrait, "-o", folder / "a.png", "--method", method, "--faces", folder / "faces"}),
           run_program({"verify", portrait, portrait, "--method", method})}) {
-        EXPECT_EQ(outcome.status, 2);
-        EXPECT_THAT(outcome.err, HasSubstr(R"(hand on to `fuse` as "stills": "$stills")"));
+        EXPECT_THAT(outcome, exits_with(2, R"(hand on to `fuse` as "stills": "$stills")"));
     }
     EXPECT_EQ(run_program({"check", "restore", "--set", "method=" + method}).status, 0);
 }

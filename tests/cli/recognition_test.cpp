@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 #include "nodes/imaging/pixels.hpp"
+#include "nodes/media/picture.hpp"
 #include "nodes/network/onnx.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
@@ -29,9 +29,7 @@ protected:
     ~Recognition() override { std::filesystem::current_path(before); }
 
     void save(const std::string& name, const cv::Mat& rgb) const {
-        cv::Mat bgr;
-        cv::cvtColor(rgb, bgr, cv::COLOR_RGB2BGR);
-        cv::imwrite(folder.write(name, ""), bgr);
+        media::save_picture(folder / name, rgb, files::Existing::replace);
     }
 
     static Outcome run(const std::string& line) {
@@ -62,8 +60,8 @@ TEST_F(Recognition, VerifiesAClipThroughTurbulenceWithoutGeneratedPixels) {
     ASSERT_EQ(run("degrade ada.png -o clip.mp4 --strength 3 --frames 32 --shrink 2").status, 0);
     const json result = answer("verify clip.mp4 ada.png");
     EXPECT_EQ(result["decision"], "match") << result["reason"];
-    EXPECT_GE(result["score"], result["threshold"]);
-    EXPECT_GT(result["score"], result["raw_score"]);
+    EXPECT_GE(result.at("score").get<double>(), result.at("threshold").get<double>());
+    EXPECT_GT(result.at("score").get<double>(), result.at("raw_score").get<double>());
     EXPECT_EQ(result["method"], "fuse");
     EXPECT_EQ(result["generated"], false);
     ASSERT_EQ(result["tracks"].size(), 1);

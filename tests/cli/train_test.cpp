@@ -8,17 +8,16 @@
 #include <thread>
 
 #include "nodes/train/checkpoint.hpp"
+#include "tests/cli/outcome.hpp"
 #include "tests/nodes/measure/made_weights.hpp"
 #include "tests/nodes/pairs/photographs.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/program.hpp"
 
 namespace unshimmer::test {
 namespace {
 
 namespace fs = std::filesystem;
 using nlohmann::json;
-using testing::AllOf;
 using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
@@ -72,8 +71,8 @@ TEST_F(Training, TwoDozenPhotographsGiveWeightsThatRestoreTakes) {
     EXPECT_EQ(result["steps"], 3);
     EXPECT_EQ(result["trained_on"], 20);
     EXPECT_EQ(result["held_out"], 4);
-    EXPECT_GT(result["losses"]["identity"], 0);
-    EXPECT_GT(result["scores"]["psnr"], 10);
+    EXPECT_GT(result["losses"]["identity"].get<double>(), 0);
+    EXPECT_GT(result["scores"]["psnr"].get<double>(), 10);
     for (const char* beside : {"out.checkpoint", "out.csv", "out.png"}) EXPECT_TRUE(exists(folder / beside)) << beside;
     EXPECT_NE(restored({"--model", weights()}), restored({}));
 }
@@ -110,7 +109,7 @@ TEST_F(Training, TheShippedDetectorIsFineTunedInItsTimeAndStillFindsFaces) {
     write_photographs(input, 6);
     json result = result_of({"train", "detector", input, "-o", weights(), "--model", "detector", "--batch", "2",
                              "--minutes", "0.002", "--json"});
-    EXPECT_THAT(result["training_seconds"].get<double>(), testing::Ge(0.12));
+    EXPECT_GE(result["training_seconds"].get<double>(), 0.12);
     EXPECT_EQ(result_of({"restore", input + "/0.png", "-o", folder / "seen.png", "--method", "none", "--detector",
                          weights(), "--json"})["faces"],
               1);
@@ -126,8 +125,8 @@ TEST_F(Training, EachAblationRunsAndEndsInOtherWeights) {
         SCOPED_TRACE(arm);
         const bool is_denoiser = arm == "direct" || arm == "progressive";
         Words more = small_faces + Words{"--graph", entry.path(), "--steps", "3", "--set", "vgg=" + vgg};
-        if (!is_denoiser && arm != "frozen-prior")
-            more = more + Words{"--set", "adversarial=0"};  // the critic needs the real VGG
+        // The critic needs the real VGG.
+        if (!is_denoiser && arm != "frozen-prior") more = more + Words{"--set", "adversarial=0"};
         if (arm == "frozen-prior") more = more + Words{"--prior", weights("prior")};
         EXPECT_EQ(result_of(command(is_denoiser ? "atddpm" : "lttgan", more, arm))["steps"], 3);
         EXPECT_TRUE(results.insert(read_file(weights(arm))).second);
@@ -139,14 +138,10 @@ TEST_F(Training, ADamagedPictureIsNamedAndAFinishedRunIsNotReplaced) {
     write_crops(input, 3, 32);
     folder.write("faces/cut.jpg", "");
     const Words words = command("prior", small_faces + Words{"--steps", "1"});
-    const Outcome first = run_program(words);
-    EXPECT_EQ(first.status, 1);
-    EXPECT_THAT(first.err, HasSubstr("cut.jpg: the file is empty; it is passed over"));
+    EXPECT_THAT(run_program(words), exits_with(1, "cut.jpg: the file is empty; it is passed over"));
     const std::string made = read_file(weights());
 
-    const Outcome second = run_program(words);
-    EXPECT_EQ(second.status, 2);
-    EXPECT_THAT(second.err, AllOf(HasSubstr("resume"), HasSubstr("overwrite")));
+    EXPECT_THAT(run_program(words), exits_with(2, "resume", "overwrite"));
     EXPECT_TRUE(read_file(weights()) == made);
 }
 
@@ -155,9 +150,7 @@ TEST_F(Training, ASheetInTheFolderIsNotLearnedFromAndNeverReplacesAPicture) {
     const Words more = small_faces + Words{"--steps", "1", "--overwrite"};
     for (int sitting = 0; sitting < 2; ++sitting)
         EXPECT_EQ(result_of(command("prior", more, "faces/out"))["trained_on"], 3);
-    const Outcome outcome = run_program(command("prior", more, "faces/0"));
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr("0.png: is an input"));
+    EXPECT_THAT(run_program(command("prior", more, "faces/0")), exits_with(2, "0.png: is an input"));
 }
 
 TEST_F(Training, AReportReplays) {
@@ -170,9 +163,8 @@ TEST_F(Training, AReportReplays) {
 
 TEST_F(Training, AFolderWithNoFaceWritesNothing) {
     write_crops(input, 2, 16);
-    const Outcome outcome = run_program(command("prior", small_faces + Words{"--steps", "1"}));
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, HasSubstr("there is no face to train on; faces too small"));
+    EXPECT_THAT(run_program(command("prior", small_faces + Words{"--steps", "1"})),
+                exits_with(1, "there is no face to train on; faces too small"));
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
@@ -185,9 +177,7 @@ TEST_F(TrainCommand, AWrongCommandOrAnEmptyFolderIsRefusedWithTheCause) {
              {command("lttgan", {"--degradation", "fog"}), "turbulence"},
              {command("prior", {"--aligned"}), "there is no picture"},
              {command("detector", {}), "there is no faces.json"}}) {
-        const Outcome outcome = run_program(words);
-        EXPECT_EQ(outcome.status, 2);
-        EXPECT_THAT(outcome.err, HasSubstr(cause));
+        EXPECT_THAT(run_program(words), exits_with(2, cause));
     }
     EXPECT_FALSE(fs::exists(weights()));
 }
@@ -202,9 +192,7 @@ TEST_F(TrainCommand, NeverReplacesItsListOfPicturesOrTheWeightsThatItBuildsOn) {
              {command("lttgan", more + Words{"--start", weights()}), weights()},
              {command("lttgan", more + Words{"--prior", weights()}), weights()}}) {
         const std::string before = read_file(file);
-        const Outcome outcome = run_program(words);
-        EXPECT_EQ(outcome.status, 2);
-        EXPECT_THAT(outcome.err, HasSubstr(file + ": is an input"));
+        EXPECT_THAT(run_program(words), exits_with(2, file + ": is an input"));
         EXPECT_TRUE(read_file(file) == before);
     }
 }
@@ -214,9 +202,8 @@ TEST_F(TrainCommand, ABuildWithoutLibtorchSaysSo) {
     // The plugin looks for libtorch's part beside the folder that it is in.
     fs::create_directories(folder / "lib/unshimmer");
     fs::copy_file(plugin_file("train"), folder / "lib/unshimmer/train.so");
-    const Outcome outcome = run_program(command("prior", small_faces + Words{"--plugins", folder / "lib/unshimmer"}));
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, AllOf(HasSubstr("this build cannot train"), HasSubstr("libtorch")));
+    EXPECT_THAT(run_program(command("prior", small_faces + Words{"--plugins", folder / "lib/unshimmer"})),
+                exits_with(2, "this build cannot train", "libtorch"));
 }
 
 }  // namespace

@@ -54,7 +54,8 @@ c_sample() {
     compiler=$(PATH=$system_path command -v cc) || skip "the system has no C compiler"
     build_sample c_plugin -DCMAKE_C_COMPILER="$compiler" -DCMAKE_C_FLAGS="-std=c99 -Wall -Wextra -Wpedantic"
     unshimmer run "$samples/c_plugin/invert.json" "$portrait" -o negative.png --plugins build
-    [[ $(pixels negative.png) == "$(pixels "$portrait" negate)" ]]
+    expected=$(pixels "$portrait" negate) # apart, so that a failing ffmpeg fails the test
+    [[ $(pixels negative.png) == "$expected" ]]
 }
 
 # Its host form. The kernel is among the checks that need a GPU.
@@ -103,7 +104,8 @@ man_page() {
     groff -man -Tascii -ww -P-cbou -rLL=200n "$prefix/share/man/man1/unshimmer.1" >page.txt 2>warnings.txt
     [[ ! -s warnings.txt ]]
     grep -F 'unshimmer restore INPUT --output OUTPUT' page.txt
-    for option in $(unshimmer identify --help | grep -oP -- '--[a-z-]+'); do grep -qF -- "$option" page.txt; done
+    options=$(unshimmer identify --help | grep -oP -- '--[a-z-]+')
+    for option in $options; do grep -qF -- "$option" page.txt; done
 }
 
 completion() {

@@ -41,7 +41,7 @@ protected:
     test::TemporaryFolder folder;
 };
 
-TEST_F(Mutated, Safetensors) {
+TEST_F(Mutated, SafetensorsAreRefusedByNameOrRead) {
     const std::string sound =
         to_safetensors({"", {{"a", Tensor({2, 3}, 1.0F)}, {"b", Tensor({4}, 2.0F)}}}, Storage::fp16);
     std::uint64_t size = 0;
@@ -77,7 +77,7 @@ Weights misshapen(const Graph& graph, Random& random) {
     return weights;
 }
 
-TEST_F(Mutated, Weights) {
+TEST_F(Mutated, WeightsAreRefusedByNameOrMakeANetwork) {
     const auto survey_of = [](const Graph& sound, const std::function<void(const Weights&)>& load) {
         return test::survey("mutant", [&](Random& random) { load(misshapen(sound, random)); });
     };
@@ -110,7 +110,7 @@ std::string dlib_file(const std::function<std::int64_t(int)>& number) {
     return bytes;
 }
 
-TEST_F(Mutated, DlibWeights) {
+TEST_F(Mutated, DlibWeightsAreRefusedByNameOrRead) {
     const std::string sound = dlib_file(std::identity());
     const Weights weights = recognise::read_dlib(folder.write("sound", sound));
     EXPECT_EQ(weights.at("layer.0.weight").shape(), (Shape{2, 3, 2, 2}));
@@ -124,7 +124,7 @@ TEST_F(Mutated, DlibWeights) {
     EXPECT_SOUND(survey(sound, recognise::read_dlib));
 }
 
-TEST_F(Mutated, Galleries) {
+TEST_F(Mutated, GalleriesAreRefusedByNameOrSearched) {
     test::People people(1, 4);
     recognise::Gallery gallery{{"toy", "print"}, people.pictures(3), {{"name", "file", "reason"}}};
     gallery.entries[1].raw = people.picture(1).signature;
@@ -140,7 +140,7 @@ TEST_F(Mutated, Galleries) {
     }));
 }
 
-TEST_F(Mutated, Calibrations) {
+TEST_F(Mutated, CalibrationsAreRefusedByNameOrGiveThresholds) {
     const recognise::Calibration sound{
         {"toy", "print"}, "fuse", {0.05F, 0.1F}, {{1, 0, 900, 30, 0.9, {-1, 0.2F, 0.4F}}}};
     EXPECT_SOUND(survey(to_json(sound), [](const auto& path) {
@@ -150,7 +150,7 @@ TEST_F(Mutated, Calibrations) {
     }));
 }
 
-TEST_F(Mutated, CsvAndPairs) {
+TEST_F(Mutated, CsvAndPairsFilesAreRefusedByNameOrRead) {
     EXPECT_SOUND(survey("name,file\r\n\"Ada, \"\"A\"\"\",a.png\n'=x,\"b\n.png\"\n", files::read_csv));
     EXPECT_SOUND(survey("1 2\nAda 1 2\n# two people\nAda\t1\tBob\t3\n", recognise::read_pairs));
 }

@@ -14,13 +14,14 @@
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/nodes/measure/made_weights.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/throws.hpp"
 
 namespace unshimmer::measure {
 namespace {
 
 using network::Backend;
-
-auto fails_with(const std::string& text) { return testing::ThrowsMessage<std::exception>(testing::HasSubstr(text)); }
+using test::error_of;
+using testing::HasSubstr;
 
 /// The weights that `model fetch` got, if it has been run.
 std::optional<network::Weights> fetched(const std::string& name, std::string_view prefix = "") {
@@ -115,8 +116,8 @@ TEST_F(Metrics, LpipsIsThatOfItsAuthorsWithThePublishedWeights) {
 TEST_F(Metrics, NameWeightsOfTheWrongShape) {
     network::Weights wrong = test::narrow_vgg();
     wrong.tensors["lin2"] = wrong.tensors["mean"] = test::made_tensor({5}, 0, 1);
-    EXPECT_THAT([&] { Lpips(test::narrow_vgg(), wrong, Backend::opencv); }, fails_with("lin2"));
-    EXPECT_THAT([&] { return Niqe(wrong); }, fails_with("narrow: `mean` is 5, and NIQE needs 1 x 36"));
+    EXPECT_THAT(error_of([&] { Lpips(test::narrow_vgg(), wrong, Backend::opencv); }), HasSubstr("lin2"));
+    EXPECT_THAT(error_of([&] { return Niqe(wrong); }), HasSubstr("narrow: `mean` is 5, and NIQE needs 1 x 36"));
 }
 
 TEST(Frechet, IsThatOfTheMatrixSquareRootForManySamplesOrFew) {
@@ -138,7 +139,8 @@ TEST(FeatureModel, RunsAUsersNetworkOrSaysWhatItShouldTake) {
     const FeatureModel model(mean_colour({1, 3, 8, 8}), 0.5, 2, Backend::opencv);
     const cv::Mat features = model(cv::Mat(20, 30, CV_8UC3, cv::Scalar(255, 51, 0)));
     EXPECT_LT(cv::norm(features, cv::Matx13f(1, -0.6F, -1)), 1e-5);
-    EXPECT_THAT([&] { FeatureModel(mean_colour({1, 8, 8, 3}), 0, 1, Backend::opencv); }, fails_with("1 x 3 x H x W"));
+    EXPECT_THAT(error_of([&] { FeatureModel(mean_colour({1, 8, 8, 3}), 0, 1, Backend::opencv); }),
+                HasSubstr("1 x 3 x H x W"));
 }
 
 }  // namespace

@@ -1,31 +1,28 @@
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <opencv2/core.hpp>
 #include <unshimmer/opencv.hpp>
 
 #include "plugins/harness.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/nodes/measure/made_weights.hpp"
+#include "tests/support/environment.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/throws.hpp"
 
 namespace unshimmer {
 namespace {
 
 using plugins::Harness;
+using test::error_of;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-auto fails_with(const std::string& text) { return testing::ThrowsMessage<std::exception>(HasSubstr(text)); }
 
 /// Starts with no model fetched.
 class MeasureNodes : public testing::Test {
 protected:
-    MeasureNodes() { setenv("UNSHIMMER_MODELS", folder.path().c_str(), 1); }
-    ~MeasureNodes() override { unsetenv("UNSHIMMER_MODELS"); }
-
     static Harness node(const std::string& type, std::initializer_list<Field> params = {}) {
-        return {test::built_file("lib/unshimmer/measure.so"), type, params};
+        return {test::plugin_file("measure"), type, params};
     }
 
     void install(const std::string& model, const network::Weights& weights) const {
@@ -44,6 +41,7 @@ protected:
     }
 
     test::TemporaryFolder folder;
+    const test::ScopedVariable models{"UNSHIMMER_MODELS", folder.path()};
 };
 
 TEST_F(MeasureNodes, GiveWhatNeedsNoWeightsAndSayHowToGetTheRest) {
@@ -56,8 +54,9 @@ TEST_F(MeasureNodes, GiveWhatNeedsNoWeightsAndSayHowToGetTheRest) {
 }
 
 TEST_F(MeasureNodes, RefuseAMetricThatIsUnknownOrIsNamedWithoutItsWeights) {
-    EXPECT_THAT([] { node("measure", {{"metrics", "psnr,niqe"}}); }, fails_with("`unshimmer model fetch niqe`"));
-    EXPECT_THAT([] { node("measure", {{"metrics", "psnr,vmaf"}}); }, fails_with("no metric \"vmaf\""));
+    EXPECT_THAT(error_of([] { node("measure", {{"metrics", "psnr,niqe"}}); }),
+                HasSubstr("`unshimmer model fetch niqe`"));
+    EXPECT_THAT(error_of([] { node("measure", {{"metrics", "psnr,vmaf"}}); }), HasSubstr("no metric \"vmaf\""));
 }
 
 TEST_F(MeasureNodes, GiveEveryMetricOnceTheWeightsAreThere) {
@@ -80,8 +79,8 @@ TEST_F(MeasureNodes, GiveEveryMetricOnceTheWeightsAreThere) {
 
 TEST_F(MeasureNodes, NameMismatchedSizes) {
     Harness measure = node("measure", {{"metrics", "psnr"}});
-    EXPECT_THAT([&] { measure.process({{"frame", flat(0, 20)}, {"reference", flat(0, 30)}}); },
-                fails_with("is 20x20; expected 30x30"));
+    EXPECT_THAT(error_of([&] { measure.process({{"frame", flat(0, 20)}, {"reference", flat(0, 30)}}); }),
+                HasSubstr("is 20x20; expected 30x30"));
 }
 
 TEST_F(MeasureNodes, TakeIdentityFromTheMostCentralFace) {
@@ -113,7 +112,8 @@ TEST_F(MeasureNodes, AverageEveryFrameOfTheClipsThatDidNotFail) {
     EXPECT_EQ(test::read_file(folder / "scores.csv"),
               "file,frame,identity,psnr\n\"a, b.mp4\",0,,20.000000\n\"a, b.mp4\",1,0.500000,22.000000\n"
               "'=c.png,0,,27.000000\n");
-    EXPECT_THAT([&] { node("summarise", {{"scores", (folder / "scores.csv").string()}}); }, fails_with("--overwrite"));
+    EXPECT_THAT(error_of([&] { node("summarise", {{"scores", (folder / "scores.csv").string()}}); }),
+                HasSubstr("--overwrite"));
 }
 
 TEST_F(MeasureNodes, FindFidBetweenPicturesAndTheirReferences) {

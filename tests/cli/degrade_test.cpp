@@ -3,13 +3,14 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include "nodes/imaging/warp.hpp"
+#include "tests/cli/outcome.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/program.hpp"
 
 namespace unshimmer {
 namespace {
 
+using test::exits_with;
 using test::run_program;
 using testing::HasSubstr;
 
@@ -36,10 +37,10 @@ TEST_F(Degrade, TheSeedAndTheMethodDecideThePicture) {
 }
 
 TEST_F(Degrade, RefusesAnOptionThatWouldHaveNoEffect) {
-    EXPECT_THAT(degrade("out.png", {"--method", "elastic", "--strength", "3"}).err,
-                HasSubstr("is for --method turbulence"));
-    EXPECT_THAT(degrade("out.png", {"--cn2", "1e-14", "--strength", "3"}).err, HasSubstr("follows from --cn2"));
-    EXPECT_THAT(degrade("out.png", {"--distance", "300"}).err, HasSubstr("needs --cn2"));
+    EXPECT_THAT(degrade("out.png", {"--method", "elastic", "--strength", "3"}),
+                exits_with(2, "is for --method turbulence"));
+    EXPECT_THAT(degrade("out.png", {"--cn2", "1e-14", "--strength", "3"}), exits_with(2, "follows from --cn2"));
+    EXPECT_THAT(degrade("out.png", {"--distance", "300"}), exits_with(2, "needs --cn2"));
     EXPECT_EQ(degrade("out.png", {"--method", "fog"}).status, 2);
     EXPECT_FALSE(std::filesystem::exists(folder / "out.png"));
 }
@@ -52,10 +53,10 @@ TEST_F(Degrade, SteadyingItsClipGivesBackMoreOfThePortraitThanTheBestFrame) {
     ASSERT_EQ(steadied.status, 0) << steadied.err;
 
     const cv::Mat truth = imaging::resample(cv::imread(portrait), {128, 128});
-    const auto error_of = [&](const std::string& what) {
+    const auto rms_of = [&](const std::string& what) {
         return test::rms(cv::imread(folder / ("clip.mp4-track1-" + what + ".png")), truth);
     };
-    EXPECT_LT(error_of("restored"), 0.8 * error_of("raw"));
+    EXPECT_LT(rms_of("restored"), 0.8 * rms_of("raw"));
 }
 
 }  // namespace
