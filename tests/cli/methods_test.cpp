@@ -47,7 +47,7 @@ TEST_F(Methods, DiffusionDependsOnTheSeedAndNotOnTheThreads) {
 TEST_F(Methods, AStillHasTheNetworksSizeAndTheOutputItsOwn) {
     EXPECT_EQ(restored({"--faces", folder / "faces"}).size(), degraded.size());
     for (const std::string what : {"generated", "raw", "uncertainty"}) {
-        EXPECT_EQ(cv::imread(folder / ("faces/c.png-track1-" + what + ".png")).size(), cv::Size(256, 256)) << what;
+        EXPECT_EQ(media::load_rgb(folder / ("faces/c.png-track1-" + what + ".png")).size(), cv::Size(256, 256)) << what;
     }
 }
 
