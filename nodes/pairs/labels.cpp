@@ -17,10 +17,10 @@ constexpr double farthest_px = 1e6;
 constexpr auto form = R"({"NAME.jpg": [[x, y, width, height, ten landmark coordinates, score], ...], ...})";
 
 Label label_of(const Json& row) {
-    const auto is_place = [](const Json& item) {
-        return item.is_number() && std::abs(item.get<double>()) < farthest_px;
-    };
-    if (!row.is_array() || !std::ranges::all_of(row, is_place)) throw std::invalid_argument("is not a list of numbers");
+    if (!row.is_array() || !std::ranges::all_of(row, &Json::is_number))
+        throw std::invalid_argument("is not a list of numbers");
+    if (std::ranges::any_of(row, [](const Json& item) { return std::abs(item.get<double>()) > farthest_px; }))
+        throw std::invalid_argument(fmt::format("has a number over the limit of {:.0f} px", farthest_px));
     const auto numbers = row.get<std::vector<float>>();
     if (numbers.size() != 4 && numbers.size() != 14 && numbers.size() != 15) {
         throw std::invalid_argument(fmt::format(

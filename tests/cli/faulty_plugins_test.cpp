@@ -57,7 +57,7 @@ TEST_F(FaultyPlugins, ANodeThatThrowsFailsOnlyItsClip) {
 
 TEST_F(FaultyPlugins, ANodeThatThrowsOnAFaceFailsOnlyThatFace) {
     const std::string plugin = place("throwing", "mine.so");
-    EXPECT_THAT(restore_with("throw-on-face").err, HasSubstr(plugin + ": a face failed: not this face"));
+    EXPECT_THAT(restore_with("throw-on-face"), exits_with(0, plugin + ": a face failed: not this face"));
     EXPECT_TRUE(fs::exists(folder / "out/a.png"));
 }
 

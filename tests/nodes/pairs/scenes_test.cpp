@@ -50,6 +50,7 @@ TEST(Labels, AWrongFileIsRefusedWithItsEntry) {
                                       {R"({"a.png": {}})", "`a.png` is not a list of faces"},
                                       {R"({"a.png": [1, 2, 3, 4]})", "face 1 of `a.png` is not a list of numbers"},
                                       {R"({"a.png": [[1, 2, 3, 4], [1, 2, 3]]})", "face 2 of `a.png` has 3 numbers"},
+                                      {R"({"a.png": [[1, 2, 3, 2e6]]})", "over the limit of 1000000 px"},
                                       {R"({"a.png": [[9, 9, -3, 4]]})", "negative size"}}) {
         folder.write("faces.json", text);
         EXPECT_THAT(test::error_of(read), HasSubstr(cause));
