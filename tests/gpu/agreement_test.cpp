@@ -5,11 +5,13 @@
 
 #include <opencv2/core.hpp>
 
+#include "nodes/measure/lpips.hpp"
 #include "nodes/network/batch.hpp"
 #include "nodes/network/fold.hpp"
 #include "nodes/network/network.hpp"
 #include "nodes/network/replica.hpp"
 #include "tests/gpu/subjects.hpp"
+#include "tests/nodes/measure/made_weights.hpp"
 #include "tests/nodes/network/backends.hpp"
 
 namespace unshimmer::network {
@@ -113,6 +115,18 @@ TEST_F(OnAGpu, AUsersModelMayHaveLayersThatOnlyTheProcessorRuns) {
     const Network network(OnnxModel(graph, {}), probe, Backend::cuda_fp32);
     EXPECT_EQ(network.backend(), Backend::cuda_fp32);
     EXPECT_LT(error_of(network.run(probe), on_processor({graph, {}, probe})), fp32_tolerance);
+}
+
+TEST_F(OnAGpu, LpipsOverSeveralTilesAgreesWithTheProcessor) {
+    cv::Mat pair(300, 2 * 400, CV_8UC3);
+    cv::RNG(1).fill(pair, cv::RNG::UNIFORM, 0, 256);
+    const auto distance = [&](Backend backend) {
+        const measure::Lpips lpips(test::narrow_vgg(), test::narrow_vgg(), backend);
+        return lpips(pair.colRange(0, 400), pair.colRange(400, 800)).distance;
+    };
+    const double expected = distance(Backend::opencv), error = std::abs(distance(Backend::cuda_fp16) / expected - 1);
+    fmt::print("| {:<13}off by {:.1e} of its value\n", "lpips", error);
+    EXPECT_LT(error, fp32_tolerance);
 }
 
 TEST_F(OnAGpu, RunningOutOfMemoryIsAClearError) {
