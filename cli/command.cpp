@@ -61,6 +61,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
     : line_(words), declared_(options_of(command)) {
     line_.insert(line_.begin(), command.name);
     auto operand = command.operands.begin();
+    std::optional<std::string> surplus;
     for (const po::option& word : parse(declared_, words)) {
         const std::string value = word.value.empty() ? "" : word.value.front();
         if (word.position_key < 0) {
@@ -68,19 +69,23 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
         } else if (operand != command.operands.end()) {
             given_[operand->name].push_back(value);
             if (operand->use != Option::repeated) ++operand;
-        } else {
-            throw UsageError(fmt::format("`{}` is one argument too many", value));
+        } else if (!surplus) {
+            surplus = value;
         }
     }
     if (has("help")) return;
 
     for (const Option& option : declared_) {
         const std::string name = option.long_name();
-        if (option.required && !has(name)) throw UsageError(fmt::format("--{} {} is missing", name, option.value));
+        if (option.required && !has(name)) {
+            const std::string guess = surplus ? fmt::format("; did you mean `--{} {}`?", name, *surplus) : "";
+            throw UsageError(fmt::format("--{} {} is missing{}", name, option.value, guess));
+        }
         if (option.use == Option::repeated || option.value.empty()) continue;
         if (all(name).size() > 1) throw UsageError(fmt::format("--{} is given more than once", name));
         if (text(name) == "") throw UsageError(fmt::format("--{} is empty", name));
     }
+    if (surplus) throw UsageError(fmt::format("`{}` is one argument too many", *surplus));
     if (operand != command.operands.end() && operand->required && !has(operand->name))
         throw UsageError(operand->value + " is missing");
     declared_.insert(declared_.end(), command.operands.begin(), command.operands.end());

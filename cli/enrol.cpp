@@ -16,6 +16,8 @@ int enrol(const Arguments& arguments) {
     const std::string output = arguments.text("output").value_or("");
     if (std::filesystem::is_regular_file(output) && !std::filesystem::is_empty(output) && !is_gallery_file(output))
         throw UsageError(output + ": is not a gallery, so it is never replaced by one; name a .gallery file");
+    if (is_gallery_file(output) && !arguments.has("append") && !arguments.has("overwrite"))
+        throw UsageError(output + ": already exists; --append adds to it, and --overwrite replaces it");
     refuse_idle_model(arguments, "fuse");
     graph::Settings more{{"subject", arguments.text("subject")}};
     if (arguments.has("shard")) more["allow_empty"] = true;

@@ -9,8 +9,8 @@ namespace {
 std::string text_of(const Value& answer) {
     std::string text = answer["tracks"].size() == 0 ? "inconclusive: no face was found\n" : "";
     for (const Value& track : answer["tracks"].items()) {
-        text += fmt::format("{}\n  {}: {}\n", track_text(track), track.get<std::string>("decision"),
-                            track.get<std::string>("reason"));
+        text += fmt::format("{}\n  {}: {}{}\n", track_text(track), track.get<std::string>("decision"),
+                            track.get<std::string>("reason"), threshold_text(track, "\n  "));
         for (int rank = 0; const Value& candidate : track["candidates"].items()) {
             text +=
                 fmt::format("  {:>3}. {}  {}\n", ++rank, scores_text(candidate), candidate.get<std::string>("name"));

@@ -32,7 +32,7 @@ inline const Option model{"model", "FILE", "the restorer's weights, or an ONNX f
 inline const Option detector{"detector", "FILE", "the detector's weights, or a YuNet-style ONNX file"};
 inline const Option recogniser{"recogniser", "FILE", "an ONNX face recogniser (default: dlib's ResNet)"};
 inline const Option precision{"precision", "NAME",
-                              "auto, fp32 or bf16 (default: bf16 where the processor has it, fp16 on a GPU)"};
+                              "auto, fp32, bf16 or portable (default: bf16 where the processor has it, fp16 on a GPU)"};
 
 inline const Option graph{"graph", "FILE", "a graph to run in place of the command's own", Option::own};
 inline const Option set{"set", "NAME=VALUE", "set a graph's parameter, or NODE.PARAMETER", Option::repeated};

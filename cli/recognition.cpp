@@ -49,6 +49,8 @@ Value summary_of(const graph::RunResult& result) { return result.results.has("me
 Value run_against(Session& session, const Arguments& arguments, const std::string& graph, const std::string& references,
                   const std::string& subject, graph::Settings more) {
     refuse_idle_model(arguments, "fuse");
+    if (const auto probe = arguments.text("input"); probe && is_gallery_file(*probe) && !more.contains("source"))
+        throw UsageError(*probe + ": is a gallery, and the probe comes first: a picture, a video or a folder");
     std::optional<PrivateFolder> folder;
     if (!is_gallery_file(references)) folder.emplace();
     more["gallery"] = folder ? folder->file("references.gallery") : references;
@@ -72,6 +74,11 @@ Value run_against(Session& session, const Arguments& arguments, const std::strin
 std::string scores_text(const Value& record) {
     const auto score = record.get<double>("score");
     return std::isnan(score) ? "none" : fmt::format("{:.3f} (raw {:.3f})", score, record.get<double>("raw_score"));
+}
+
+std::string threshold_text(const Value& record, const char* lead) {
+    const auto threshold = record.get<double>("threshold");
+    return std::isnan(threshold) ? "" : fmt::format("{}threshold {:.3f}", lead, threshold);
 }
 
 std::string track_text(const Value& track) {

@@ -38,6 +38,9 @@ Value run_against(Session& session, const Arguments& arguments, const std::strin
 /// A score for people to read, such as "0.931 (raw 0.874)".
 std::string scores_text(const Value& record);
 
+/// Such as "threshold 0.912" after `lead`, or nothing if the record has none.
+std::string threshold_text(const Value& record, const char* lead);
+
 /// Such as "clip.mp4, track 0, frames 0 to 31, 16 px between the eyes".
 std::string track_text(const Value& track);
 

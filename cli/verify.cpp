@@ -1,18 +1,18 @@
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "cli/commands.hpp"
 #include "cli/recognition.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
-std::string text_of(const Value& answer) {
-    std::string text = fmt::format("{}: {}\nscore {}", answer.get<std::string>("decision"),
-                                   answer.get<std::string>("reason"), scores_text(answer));
-    if (const auto threshold = answer.get<double>("threshold"); !std::isnan(threshold)) {
-        text += fmt::format(", threshold {:.3f}", threshold);
+std::string text_of(const Value& answer, const std::string& reference) {
+    std::string text =
+        fmt::format("{}: {}\nscore {}{}", answer.get<std::string>("decision"), answer.get<std::string>("reason"),
+                    scores_text(answer), threshold_text(answer, ", "));
+    if (answer.has("reference") && (std::filesystem::is_directory(reference) || is_gallery_file(reference))) {
+        text += fmt::format("\nclosest: {}\nall of {} is taken for one person; `identify` tells people apart",
+                            answer.get<std::string>("reference"), reference);
     }
     for (const Value& track : answer["tracks"].items()) {
         text += fmt::format("\n  {}: {}, score {}", track_text(track), track.get<std::string>("decision"),
@@ -23,9 +23,10 @@ std::string text_of(const Value& answer) {
 
 int verify(const Arguments& arguments) {
     Session session(arguments);
-    const Value answer = run_against(session, arguments, "verify", arguments.text("reference").value_or(""), "clear");
+    const std::string reference = arguments.text("reference").value_or("");
+    const Value answer = run_against(session, arguments, "verify", reference, "clear");
     if (answer.is_nothing()) return input_failed;
-    session.print(answer, text_of(answer));
+    session.print(answer, text_of(answer, reference));
     return session.status();
 }
 

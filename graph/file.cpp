@@ -127,6 +127,8 @@ std::filesystem::path find_graph(const std::string& name, const std::vector<std:
     for (const std::filesystem::path& folder : folders) {
         if (std::filesystem::exists(file_in(folder), error)) return file_in(folder);
     }
+    if (std::filesystem::exists(file_in({}), error))
+        throw SetupError(fmt::format("no {} `{}`; did you mean the file `{}.json`?", role.name, name, name));
     std::vector<std::string> known;
     for (const std::filesystem::path& folder : folders) {
         for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {

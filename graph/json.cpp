@@ -41,6 +41,23 @@ std::optional<std::string> read_text(const std::filesystem::path& path, std::siz
     return text;
 }
 
+/// The library's message, or for the commonest slips its place and the cause in plain words.
+std::string explained(const std::string& message) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> slips{{
+        {"unexpected '}'; expected string literal", "remove the comma before this }"},
+        {"unexpected ']'; expected '['", "remove the comma before this ]"},
+        {"literal; expected '}'", "a comma is missing before this"},
+        {"literal; expected ']'", "a comma is missing before this"},
+        {"\xE2'", "text goes between straight double quotes"},  // the first byte of a curly quote
+        {"''", "text goes between straight double quotes"},
+    }};
+    for (const auto& [sign, cause] : slips) {
+        if (message.find(sign) != std::string::npos)
+            return fmt::format("{}: {}", message.substr(0, message.find(':')), cause);
+    }
+    return message;
+}
+
 /// The library's own builder would let the last of two equal keys win, and so drop a node without a word. Given a
 /// callback, it goes through a whole list at the end of each object in it.
 class TreeBuilder final : public Json::json_sax_t {
@@ -68,7 +85,7 @@ public:
 
     bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
         const std::string message = error.what();  // "[json.exception.NAME] CAUSE"
-        throw std::runtime_error(message.substr(message.find(' ') + 1));
+        throw std::runtime_error(explained(message.substr(message.find(' ') + 1)));
     }
 
 private:

@@ -93,6 +93,8 @@ std::string decision(const Value& answer) {
     if (!answer.has("decision")) return "";
     std::string html =
         fmt::format("<p><strong>{}</strong>: {}</p>\n", text_of(answer, "decision"), text_of(answer, "reason"));
+    if (!std::isnan(answer.get_or<double>("threshold", NAN)))
+        html += fmt::format("<p>Threshold {}.</p>\n", score_of(answer, "threshold"));
     if (answer["candidates"].size() == 0) {
         return html + fmt::format("<p>Score {}; raw score {}.</p>\n", score_of(answer, "score"),
                                   score_of(answer, "raw_score"));

@@ -3,15 +3,29 @@
 // is marked `generated`, and `write` labels its file.
 
 #include <algorithm>
+#include <numeric>
 #include <unshimmer/plugin.hpp>
 
 #include "nodes/face/blend.hpp"
 #include "nodes/face/records.hpp"
+#include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
 #include "nodes/media/limits.hpp"
 
 namespace unshimmer::face {
 namespace {
+
+/// From the frame to a crop of this size. A node that resized the crop may have left `transform` as it was for `raw`.
+/// The landmarks tell, since their mean lies midway across the crop that the transform was made for.
+cv::Matx23d transform_to(cv::Size crop, const Face& face) {
+    const auto transform = face.get<cv::Matx23d>("transform");
+    const cv::Size raw = face.has("raw") ? face.image("raw").size() : crop;
+    if (raw == crop || !face.has("landmarks")) return transform;
+    const imaging::Landmarks points = imaging::transformed(transform, face.get<imaging::Landmarks>("landmarks"));
+    const double width = 2 * std::accumulate(points.begin(), points.end(), cv::Point2f()).x / double(points.size()) + 1;
+    const bool is_for_raw = std::abs(width - raw.width) < std::abs(width - crop.width);
+    return is_for_raw ? imaging::compose(imaging::resizing(raw, crop), transform) : transform;
+}
 
 struct Paste {
     static constexpr auto name = "paste";
@@ -33,9 +47,10 @@ struct Paste {
         const cv::Mat image = imaging::resample(own.image(), size * *scale);
         cv::Mat canvas = shown.empty() ? image : image.clone();
         for (const Face& face : shown) {
+            const cv::Mat crop = imaging::checked_crop(face.image("crop"));
             const cv::Matx23d transform =
-                imaging::compose(face.get<cv::Matx23d>("transform"), imaging::resizing(image.size(), size));
-            blend_in(canvas, image, {face.image("crop"), transform, opacity_of(face), is_whole(face)});
+                imaging::compose(transform_to(crop.size(), face), imaging::resizing(image.size(), size));
+            blend_in(canvas, image, {crop, transform, opacity_of(face), is_whole(face)});
         }
         const bool generated = is_generated(own) || std::ranges::any_of(shown, is_generated);
         call.set(pasted, own.with({{"image", canvas}, {"generated", generated}}));

@@ -77,7 +77,7 @@ struct WriteFaces {
     void save_all(const Face& face, Call& call) const {
         const std::string result = is_generated(face) ? "generated" : "restored";
         if (!every_frame || face["crop"].handle() != face["raw"].handle()) {
-            save_picture(face, result, face.image("crop"), call);
+            save_picture(face, result, imaging::checked_crop(face.image("crop")), call);
         }
         save_picture(face, "raw", face.image("raw"), call);
         if (face.has("spread")) save_picture(face, "uncertainty", face.image("spread") / imaging::white_spread, call);

@@ -71,7 +71,8 @@ double merit_of(const Face& face) {
 bool is_usable(const Face& face) { return face.get_or<std::string>("status", "ok") == "ok"; }
 
 Shot shot_of(const Face& face) {
-    return {face.image("crop"), face.get_or("valid", cv::Mat()), face.get_or("transform", cv::Matx23d::eye())};
+    return {imaging::checked_crop(face.image("crop")), face.get_or("valid", cv::Mat()),
+            face.get_or("transform", cv::Matx23d::eye())};
 }
 
 void SlidingBurst::add(std::int64_t tick, const Face& face) {

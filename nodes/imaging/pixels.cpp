@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <stdexcept>
 
 namespace unshimmer::imaging {
 
@@ -53,6 +54,17 @@ cv::Mat converted(const cv::Mat& picture, int type) {
 }
 
 cv::Mat to_float(const cv::Mat& picture) { return converted(picture, CV_32FC(picture.channels())); }
+
+cv::Mat checked_crop(const cv::Mat& crop) {
+    const auto refuse = [](const std::string& fault) {
+        throw std::invalid_argument("an earlier node gave a `crop` " + fault +
+                                    "; it must be RGB floats from 0 to 1, as `align` makes it");
+    };
+    if (crop.type() != CV_32FC3) refuse("of type " + cv::typeToString(crop.type()));
+    const double mean = cv::mean(crop.reshape(1))[0];
+    if (std::isnan(mean) || mean < -0.1 || mean > 2) refuse(cv::format("whose mean is %.3g", mean));
+    return crop;
+}
 
 cv::Mat luma(const cv::Mat& picture) { return converted(picture, CV_32FC1); }
 

@@ -17,6 +17,9 @@ cv::Mat converted(const cv::Mat& picture, int type);
 /// A picture as floats, with the same channels.
 cv::Mat to_float(const cv::Mat& picture);
 
+/// A face's `crop` as it is. Throws if it is not RGB floats of about 0 to 1, since any plugin may have made it.
+cv::Mat checked_crop(const cv::Mat& crop);
+
 /// BT.601 luma, as CV_32FC1.
 cv::Mat luma(const cv::Mat& picture);
 

@@ -43,7 +43,7 @@ struct Write {
         if (files::is_standard_stream(*path)) files::reserve_standard_output();
     }
 
-    std::vector<bool> plan(const std::vector<Value>& records, Call&) {
+    std::vector<bool> plan(const std::vector<Value>& records, Call& call) {
         std::vector<ClipToWrite> clips;
         clips.reserve(records.size());
         for (const Value& record : records) {
@@ -57,6 +57,9 @@ struct Write {
                  resume,
                  elsewhere.get_or<std::size_t>("clips", 0)};
         const std::vector<PlannedOutput> planned = plan_outputs(clips, *path, rules);
+        const std::filesystem::path named = *path;
+        if (planned.size() == 1 && planned[0].path != named && named.has_extension() && !is_directory(named))
+            call.warn(*path + ": no picture or video ends like that, so it is taken for a folder");
         const bool any_video =
             elsewhere.get_or("videos", 0) > 0 || std::ranges::any_of(planned, &PlannedOutput::is_video);
         picture_options = {any_video ? std::nullopt : *quality, lossless};

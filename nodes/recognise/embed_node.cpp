@@ -1,5 +1,6 @@
 #include <unshimmer/plugin.hpp>
 
+#include "nodes/imaging/pixels.hpp"
 #include "nodes/network/note.hpp"
 #include "nodes/recognise/embedder.hpp"
 #include "nodes/recognise/embedding_value.hpp"
@@ -46,7 +47,7 @@ struct Embed {
 
     Face process(const Face& face, Call& call) const {
         const auto tracing = network::trace_passes(call);
-        const cv::Mat crop = face.image("crop");
+        const cv::Mat crop = imaging::checked_crop(face.image("crop"));
         const cv::Mat raw = face.image("raw");
         const Value embedding = embedding_of(crop);
         return face.with(

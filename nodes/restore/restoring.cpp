@@ -32,8 +32,7 @@ Face enlarged(const Face& face, int scale) {
 }  // namespace
 
 Face Restoring::apply(const Face& face, cv::Size network_size, const Restorer& restorer) const {
-    const cv::Mat crop = face.image("crop");
-    if (crop.type() != CV_32FC3) throw std::invalid_argument("`crop` must be RGB in floats, as `align` makes it");
+    const cv::Mat crop = imaging::checked_crop(face.image("crop"));
     const imaging::NetworkView view(crop, network_size, plain_ ? std::nullopt : sharp_px_);
     if (view.is_sharp()) return face;
     auto [mean, spread, ensemble] = restorer(view.input());

@@ -56,6 +56,8 @@ TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
         {{"restor"}, "did you mean `restore`?"},
         {{"restore", "a.mp4"}, "--output OUTPUT is missing"},
+        {{"restore", "a.mp4", "b.mp4"}, "did you mean `--output b.mp4`?"},
+        {{"identify", "a.mp4", "people"}, "did you mean `--gallery people`?"},
         {{"restore", "-o", "b.mp4"}, "INPUT is missing"},
         {{"restore", "a.mp4", "b.mp4", "-o", "c.mp4"}, "`b.mp4` is one argument too many"},
         {{"restore", "a.mp4", "-o", "b.mp4", "--metod=gan"}, "did you mean `--method`?"},

@@ -116,6 +116,24 @@ TEST_F(Recognition, AnEmptyOrDamagedGalleryIsRefused) {
     EXPECT_EQ(test::read_file("people.gallery"), damaged);
 }
 
+TEST_F(Recognition, TheTextNamesTheClosestOfSeveralReferencesAndTheThreshold) {
+    ASSERT_EQ(run("enrol ada.png -o people.gallery").status, 0);
+    EXPECT_THAT(run("verify ada.png people.gallery").out,
+                AllOf(testing::ContainsRegex("closest: .*ada.png"), HasSubstr("`identify` tells people apart")));
+    EXPECT_THAT(run("identify ada.png --gallery people.gallery --threshold 0.5 --html page.html").out,
+                HasSubstr("threshold 0.500"));
+    EXPECT_THAT(test::read_file("page.html"), HasSubstr("Threshold 0.500"));
+}
+
+TEST_F(Recognition, ANewcomersSlipGetsItsWayOut) {
+    ASSERT_EQ(run("enrol ada.png -o people.gallery").status, 0);
+    EXPECT_THAT(refusal("enrol ada.png -o people.gallery"), HasSubstr("--append adds to it"));
+    EXPECT_THAT(refusal("identify people.gallery --gallery ada.png"), HasSubstr("the probe comes first"));
+    folder.write("tone.json", "{}");
+    EXPECT_THAT(refusal("verify ada.png ada.png --method tone"), HasSubstr("did you mean the file `tone.json`?"));
+    EXPECT_THAT(run("restore wall.png -o out.pgn --method none").err, HasSubstr("taken for a folder"));
+}
+
 TEST_F(Recognition, AGalleryIsRefusedByAnotherRecogniser) {
     const network::Term x = network::input("x", {1, 3, 32, 32});
     folder.write("mine.onnx", network::OnnxModel({{x}, {{"y", reshape(mean(x, {2, 3}), {1, 3})}}}, {}).bytes());

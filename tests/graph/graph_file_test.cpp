@@ -152,6 +152,15 @@ TEST_F(GraphFile, AFileThatIsNoGraphGetsItsCause) {
     EXPECT_THAT(faults(graph_with(R"("found": {"type": "find"})")), ElementsAre(HasSubstr("\"found\" is given twice")));
 }
 
+TEST_F(GraphFile, ACommonSlipIsNamedInPlainWords) {
+    EXPECT_THAT(faults(R"({"version": 1,})"), ElementsAre(HasSubstr("column 15: remove the comma before this }")));
+    EXPECT_THAT(faults(R"({"inputs": ["a",]})"), ElementsAre(HasSubstr("remove the comma before this ]")));
+    EXPECT_THAT(faults(R"({"version": 1 "nodes": {}})"), ElementsAre(HasSubstr("a comma is missing")));
+    EXPECT_THAT(faults(R"({"inputs": ["a" "b"]})"), ElementsAre(HasSubstr("a comma is missing")));
+    EXPECT_THAT(faults("{“version”: 1}"), ElementsAre(HasSubstr("straight double quotes")));
+    EXPECT_THAT(faults("{'version': 1}"), ElementsAre(HasSubstr("straight double quotes")));
+}
+
 TEST_F(GraphFile, ALongListOfObjectsIsReadInLinearTime) {
     std::string text = "[";
     for (int i = 0; i < 300'000; ++i) text += "{},";

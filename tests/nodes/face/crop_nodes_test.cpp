@@ -5,6 +5,7 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include "nodes/imaging/pixels.hpp"
+#include "nodes/imaging/warp.hpp"
 #include "tests/nodes/face/nodes.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 
@@ -83,6 +84,27 @@ TEST(PasteNode, ScaleEnlargesTheFrameAndPutsTheFaceInItsPlace) {
     ASSERT_EQ(image.size(), cv::Size(1024, 1024));
     const cv::Rect face(cv::Point(2 * portrait_landmarks()[0]), cv::Point(2 * portrait_landmarks()[4]));
     EXPECT_LT(rms(to_float(image(face)), clamped(to_float(plain(face)) + cv::Scalar::all(0.1))), 0.01);
+}
+
+TEST(PasteNode, AResizedCropLandsInItsPlaceWhetherOrNotItsTransformFollowed) {
+    const Face face = restored();
+    const cv::Mat expected = pasted(face_node("paste"), face);
+    for (const cv::Size size : {cv::Size(224, 224), cv::Size(512, 512)}) {
+        const Face resized = face.with("crop", resample(face.image("crop"), size));
+        const cv::Matx23d followed = compose(resizing({256, 256}, size), face.get<cv::Matx23d>("transform"));
+        const cv::Mat image = pasted(face_node("paste"), resized);
+        EXPECT_LT(rms(to_float(image), to_float(expected)), 0.005);
+        EXPECT_EQ(rms(image, pasted(face_node("paste"), resized.with("transform", followed))), 0);
+    }
+}
+
+TEST(PasteNode, RefusesACropThatIsNotRgbFloatsFromZeroToOne) {
+    const Face face = restored();
+    const cv::Mat crop = face.image("crop");
+    for (const cv::Mat& wrong : {converted(crop, CV_8UC3), luma(crop), cv::Mat(crop * 255), cv::Mat(crop * NAN)}) {
+        EXPECT_THAT([&] { pasted(face_node("paste"), face.with("crop", wrong)); },
+                    testing::ThrowsMessage<std::exception>(HasSubstr("an earlier node gave a `crop`")));
+    }
 }
 
 TEST(PasteNode, AFailedFaceIsCountedAndNotShown) {
