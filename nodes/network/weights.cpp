@@ -40,7 +40,7 @@ std::vector<T> counts_in(const nlohmann::json& list) {
 Weights read_tensors(std::string source, std::ifstream& file, std::uint64_t file_size, std::string_view prefix) {
     std::uint64_t header_size = 0;
     std::memcpy(&header_size, read_bytes(file, file_size, 0, sizeof header_size).data(), sizeof header_size);
-    if (header_size > max_header_bytes) throw std::invalid_argument("it has no header");
+    if (header_size > max_header_bytes) throw std::invalid_argument("it has no header, or one of over 100 MB");
     const auto header = nlohmann::json::parse(read_bytes(file, file_size, sizeof header_size, header_size));
     const std::uint64_t data_start = sizeof header_size + header_size;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gmock/gmock.h>
+
 #include <exception>
 #include <string>
 
@@ -13,6 +15,11 @@ std::string error_of(const auto& action) {
         return error.what();
     }
     return "(nothing was thrown)";
+}
+
+/// Matches an action that throws a message with all of these in it.
+auto fails_with(const auto&... parts) {
+    return testing::ThrowsMessage<std::exception>(testing::AllOf(testing::HasSubstr(parts)...));
 }
 
 }  // namespace unshimmer::test

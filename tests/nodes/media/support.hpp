@@ -9,6 +9,7 @@
 
 #include "nodes/media/warn.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/throws.hpp"
 
 namespace unshimmer::test {
 
@@ -19,10 +20,6 @@ inline cv::Mat noise(cv::Size size, int type) {
     cv::Mat image(size, type);
     cv::RNG(type + 1).fill(image, cv::RNG::UNIFORM, 0, CV_MAT_DEPTH(type) == CV_8U ? 256 : 65536);
     return image;
-}
-
-inline auto fails_with(const std::string& text) {
-    return testing::ThrowsMessage<std::exception>(testing::HasSubstr(text));
 }
 
 /// A folder to work in, with ffmpeg's own programs to make inputs and to judge outputs.

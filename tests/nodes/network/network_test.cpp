@@ -12,15 +12,16 @@
 #include "nodes/network/replica.hpp"
 #include "tests/nodes/network/backends.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/throws.hpp"
 
 namespace unshimmer::network {
 namespace {
 
+using test::fails_with;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-auto fails_with(const auto&... parts) { return testing::ThrowsMessage<std::exception>(AllOf(HasSubstr(parts)...)); }
 double distance(const Tensor& a, const Tensor& b) { return cv::norm(a.row(), b.row(), cv::NORM_INF); }
 
 Weights filter_weights() {

@@ -11,16 +11,13 @@
 #include "nodes/restore/onnx_restorer.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/throws.hpp"
 
 namespace unshimmer::restore {
 namespace {
 
 using namespace network;
-using testing::HasSubstr;
-
-auto fails_with(const auto&... parts) {
-    return testing::ThrowsMessage<std::exception>(testing::AllOf(HasSubstr(parts)...));
-}
+using test::fails_with;
 
 class Restorers : public testing::Test {
 protected:
