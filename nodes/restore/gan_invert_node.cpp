@@ -28,7 +28,8 @@ struct GanInvert {
         std::nullopt,
         {0, 5},
         "how many levels split in two: all that the model has if this is not set; with none there is no `spread`"};
-    Param<bool> spread{"spread", true, "give the `spread` of the branches; their mean alone is quicker"};
+    Param<bool> spread{"spread", true,
+                       "give the `spread` of the branches, as a GPU always does; their mean alone is quicker"};
     Param<int> batch{"batch", 4, {1, 16}, "how many faces a GPU restores in one pass"};
     Restoring restoring{Restoring::unblurred_px};
     EachFace faces{needs("crop"), adds("generated", "spread", "branches", "latent")};
@@ -42,15 +43,15 @@ struct GanInvert {
         }
         const network::Backend backend = network::backend_for(call, restoring.precision(), batch);
         choice.setup(*model, "lttgan", call, [this, backend](const std::string& chosen, Call& loading) {
-            LttGan gan(network::find_model(chosen), *forks, backend, {wanted(), batch});
+            LttGan gan(network::find_model(chosen), *forks, backend, {wanted(backend), batch});
             network::note_model(loading, chosen, gan.backend());
             return gan;
         });
     }
 
-    LttGan::Wanted wanted() const {
+    LttGan::Wanted wanted(network::Backend backend) const {
         if (restoring.gives_branches()) return LttGan::Wanted::branches;
-        return spread ? LttGan::Wanted::spread : LttGan::Wanted::mean;
+        return spread || backend.on_gpu() ? LttGan::Wanted::spread : LttGan::Wanted::mean;
     }
 
     Face process(const Face& face, Call& call) const {

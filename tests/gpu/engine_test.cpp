@@ -125,11 +125,6 @@ TEST_F(EngineOnAGpu, GanInvertAgreesWithTheProcessor) {
     expect_agreement("gan-invert", {{"tested.model", model_file("lttgan_256")}}, restored);
 }
 
-TEST_F(EngineOnAGpu, GanInvertWithoutASpreadAgreesWithTheProcessor) {
-    expect_agreement("gan-invert", {{"tested.model", model_file("lttgan")}, {"tested.spread", false}},
-                     [](const Face& face) { return std::vector{face.image("crop")}; });
-}
-
 TEST_F(EngineOnAGpu, DiffusionAgreesWithTheProcessor) {
     expect_agreement("diffusion-restore",
                      {{"tested.model", model_file("denoiser_256")}, {"ramps.frames", 2}, {"tested.plain", true}},
