@@ -15,13 +15,9 @@ constexpr int call_cost_px = 8000;
 
 /// Each wastes little on some common size.
 const std::array shapes{
-    small_tile,
-    cv::Size(256, 256),
-    cv::Size(512, 288),  // a quarter of 1080p
-    cv::Size(512, 512),
-    cv::Size(640, 480),
-    cv::Size(992, 576),   // 1080p, in four tiles
-    cv::Size(1344, 768),  // 720p in one tile, and 4K in nine
+    small_tile,          cv::Size(256, 256), cv::Size(512, 288),  // a quarter of 1080p
+    cv::Size(512, 512),  cv::Size(640, 480), cv::Size(992, 576),  // 1080p, in four tiles
+    cv::Size(1344, 768),                                          // 720p in one tile, and 4K in nine
 };
 
 struct Span {

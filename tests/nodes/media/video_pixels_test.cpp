@@ -41,9 +41,11 @@ TEST_F(VideoPixels, AgreeWithFfmpegOnAFace) {
 
 TEST_F(VideoPixels, AreTheSameAtEightBitsAndAtTen) {
     for (const std::string format : {"yuv420p", "yuv422p"}) {
-        ffmpeg(pattern + "-frames:v 1 -vf noise=alls=60,format=yuv444p,crop=95:63,format=" + format + " -c:v ffv1 8.mkv");
+        ffmpeg(pattern + "-frames:v 1 -vf noise=alls=60,format=yuv444p,crop=95:63,format=" + format +
+               " -c:v ffv1 8.mkv");
         ffmpeg("-i 8.mkv -pix_fmt " + format + "10le -c:v ffv1 10.mkv");
-        EXPECT_LE(difference(read("8.mkv")[0].image, imaging::converted(read("10.mkv")[0].image, CV_8UC3)), 1) << format;
+        EXPECT_LE(difference(read("8.mkv")[0].image, imaging::converted(read("10.mkv")[0].image, CV_8UC3)), 1)
+            << format;
     }
 }
 
