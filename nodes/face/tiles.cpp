@@ -13,12 +13,10 @@ constexpr int overlap_px = 64;
 /// What a call costs beside its pixels.
 constexpr int call_cost_px = 8000;
 
-/// Each wastes little on some common size.
-const std::array shapes{
-    small_tile,          cv::Size(256, 256), cv::Size(512, 288),  // a quarter of 1080p
-    cv::Size(512, 512),  cv::Size(640, 480), cv::Size(992, 576),  // 1080p, in four tiles
-    cv::Size(1344, 768),                                          // 720p in one tile, and 4K in nine
-};
+/// Each wastes little on some common size. 512 x 288 holds a quarter of 1080p, and four of 992 x 576 the whole of it;
+/// one of 1344 x 768 holds 720p, and nine hold 4K.
+const std::array<cv::Size, 7> shapes{
+    {small_tile, {256, 256}, {512, 288}, {512, 512}, {640, 480}, {992, 576}, {1344, 768}}};
 
 struct Span {
     int start;
