@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
-#include <opencv2/core.hpp>
 #include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
@@ -20,14 +20,16 @@ namespace {
 
 using test::tree_file;
 
-/// Puts the demo's portrait in each frame, moved by a few pixels.
+/// Puts the demo's portrait in each frame, moved by a few pixels, and blurred so that no restorer passes it by.
 struct Portrait {
     static constexpr auto name = "portrait";
     Input in{"frame", "frame"};
     Output out{"frame", "frame"};
     cv::Mat picture;
 
-    void setup(Call& /*call*/) { picture = cv::imread(tree_file("test-bin/portrait.png"), cv::IMREAD_COLOR_RGB); }
+    void setup(Call& /*call*/) {
+        cv::GaussianBlur(cv::imread(tree_file("test-bin/portrait.png"), cv::IMREAD_COLOR_RGB), picture, {}, 2);
+    }
 
     void process(Call& call) const {
         const cv::Rect area(100 + static_cast<int>(call.tick() % 32), 0, 256, 256);
@@ -45,6 +47,7 @@ struct Keep {
     void process(Call& call) const {
         for (const Face& face : call.get(faces).items()) {
             if (face.get<std::string>("status") == "ok") call.count("good");
+            if (face.get<bool>("generated")) call.count("generated");
             if (wanted) call.note("face", face);
         }
     }
@@ -188,7 +191,7 @@ TEST_P(SpeedOnAGpu, GanInvertRestoresEveryFace) {
                                    {"kept.wanted", false}};
     const graph::RunResult result = run("gan-invert", settings, options);
 
-    ASSERT_EQ(result.clips[0].ticks, faces);
+    ASSERT_EQ(result.clips[0].counts.at("generated"), faces);
     fmt::print(
         "| {:4.0f} faces/s on {} streams, batch {}, {}. A pass: {:.1f} faces, {:.1f} ms, {:.1f} at once. "
         "A face: {:.1f} ms in the node, {:.1f} + {:.1f} ms of user and system time\n",
