@@ -18,6 +18,7 @@ dependencies:
   - openssl
   - zlib
   - onnx=1.21
+  - flatbuffers
   - face_recognition_models  # dlib's recogniser
   # Training. The MKL build would replace the BLAS under OpenCV too; this one has oneDNN all the same.
   - libtorch=2.10.*=cpu_generic*

@@ -3,8 +3,8 @@ find_package(indicators CONFIG REQUIRED)
 add_executable(unshimmer
     command.cpp console.cpp installation.cpp main.cpp manual.cpp recognition.cpp safeguards.cpp session.cpp
     # The commands
-    check.cpp degrade.cpp devices.cpp enrol.cpp evaluate.cpp evaluate_pictures.cpp identify.cpp merge.cpp model.cpp
-    nodes.cpp replay.cpp restore.cpp run.cpp train.cpp verify.cpp
+    calibrate.cpp check.cpp degrade.cpp devices.cpp enrol.cpp evaluate.cpp evaluate_pictures.cpp identify.cpp merge.cpp
+    model.cpp nodes.cpp replay.cpp restore.cpp run.cpp train.cpp verify.cpp
     # What they record of a run
     evidence/difference.cpp evidence/evidence.cpp evidence/page.cpp evidence/record.cpp evidence/report.cpp
     evidence/timing.cpp)

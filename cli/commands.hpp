@@ -12,6 +12,7 @@ Command enrol_command();
 Command verify_command();
 Command identify_command();
 Command evaluate_command();
+Command calibrate_command();
 Command merge_command();
 
 Command run_command();
@@ -24,12 +25,13 @@ Command devices_command();
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
     return {
-        restore_command(), degrade_command(), train_command(),
+        restore_command(),  degrade_command(),   train_command(),
 
-        enrol_command(),   verify_command(),  identify_command(), evaluate_command(), merge_command(),
+        enrol_command(),    verify_command(),    identify_command(),
+        evaluate_command(), calibrate_command(), merge_command(),
 
-        run_command(),     check_command(),   nodes_command(),    replay_command(),   model_command(),
-        devices_command(),
+        run_command(),      check_command(),     nodes_command(),
+        replay_command(),   model_command(),     devices_command(),
     };
 }
 

@@ -59,9 +59,10 @@ Command degrade_command() {
                                 {"method", "NAME", "turbulence or elastic (default turbulence)", Option::own},
                                 {"frames", "N", "make a video of N frames from each picture"}};
     for (const auto& more : {of_air, of_turbulence, of_path}) options.insert(options.end(), more.begin(), more.end());
-    options.insert(options.end(), {preset, option::start, option::end, option::exclude_frames, option::sequence,
-                                   option::rate, option::shard, option::codec, option::quality, option::lossless,
-                                   option::overwrite, option::resume, option::graph});
+    options.insert(options.end(),
+                   {preset, option::start, option::end, option::exclude_frames, option::sequence, option::rate,
+                    option::stream, option::pixel_aspect, option::shard, option::codec, option::quality,
+                    option::lossless, option::overwrite, option::resume, option::graph});
     return {.name = "degrade",
             .summary = "Simulate turbulence, or the papers' ElasticAug, on pictures and videos.",
             .operands = {option::input},

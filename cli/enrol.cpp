@@ -3,9 +3,24 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/recognition.hpp"
+#include "nodes/recognise/gallery.hpp"
 
 namespace unshimmer::cli {
 namespace {
+
+/// Settings that read the files of a gallery's people, under the names that it gives them. Each file was found to have
+/// a subject once, and that is its most central face.
+graph::Settings files_of(const std::string& gallery, const std::string& output) {
+    if (std::error_code absent; std::filesystem::equivalent(gallery, output, absent))
+        throw UsageError(output + ": is the input, which is never replaced; name another output");
+    std::vector<std::string> files, names;
+    for (const recognise::Entry& entry : recognise::read_gallery(gallery).entries) {
+        files.push_back(entry.file);
+        names.push_back(entry.name);
+    }
+    if (files.empty()) throw UsageError(gallery + ": has no faces to describe again");
+    return {{"input", files}, {"subjects", names}, {"subject", "central"}};
+}
 
 int enrol(const Arguments& arguments) {
     arguments.refuse_together("append", {"overwrite"});
@@ -19,7 +34,9 @@ int enrol(const Arguments& arguments) {
     if (is_gallery_file(output) && !arguments.has("append") && !arguments.has("overwrite"))
         throw UsageError(output + ": already exists; --append adds to it, and --overwrite replaces it");
     refuse_idle_model(arguments, "fuse");
-    graph::Settings more{{"subject", arguments.text("subject")}};
+    const std::string input = arguments.text("input").value_or("");
+    graph::Settings more = is_gallery_file(input) ? files_of(input, output) : graph::Settings();
+    if (const auto subject = arguments.text("subject")) more["subject"] = *subject;
     if (arguments.has("shard")) more["allow_empty"] = true;
     if (arguments.has("append") && std::filesystem::exists(output)) more["gallery"] = output;
 
@@ -44,11 +61,14 @@ Command enrol_command() {
     return {
         .name = "enrol",
         .summary = "Describe people's faces, and keep them in a gallery file.",
-        .operands = {option::input},
+        .operands = {{"input", "INPUT",
+                      "a picture, a video, a folder of them or a CSV list; or a gallery, to describe its files again",
+                      Option::setting, true}},
         .options = option::of_recognition({{"output,o", "FILE.gallery", "the gallery to write", Option::setting, true},
                                            {"append", "", "add to the gallery; a file enrolled before is replaced"},
                                            option::subject}),
-        .examples = {"enrol people -o people.gallery", "enrol newcomers.csv -o people.gallery --append"},
+        .examples = {"enrol people -o people.gallery", "enrol newcomers.csv -o people.gallery --append",
+                     "enrol old.gallery -o new.gallery"},
         .run = enrol};
 }
 

@@ -34,17 +34,6 @@ std::string pairs_text(const Value& summary) {
                        number("missed"), number("threshold"), number("far"), rates_text(summary));
 }
 
-std::string calibration_text(const Value& summary) {
-    std::string text = fmt::format("calibrated on {} faces\nblur up to       impostor pairs  lowest FAR\n",
-                                   summary.get<long>("subjects"));
-    for (const Value& cell : summary["cells"].items()) {
-        text += fmt::format("{:.3f} and {:.3f}{:>16}{:>12.1e}\n", cell.get<double>("worse_blur"),
-                            cell.get<double>("better_blur"), cell.get<long>("impostor_pairs"),
-                            cell.get<double>("lowest_far"));
-    }
-    return text;
-}
-
 int evaluate(const Arguments& arguments) {
     arguments.refuse_together("reference", {"gallery", "pairs", "calibrate"});
     arguments.refuse_together("pairs", {"gallery", "calibrate"});
@@ -68,25 +57,28 @@ int evaluate(const Arguments& arguments) {
 }  // namespace
 
 Command evaluate_command() {
-    return {.name = "evaluate",
-            .summary = "Measure recognition rates or picture quality, or calibrate thresholds.",
-            .operands = {option::input},
-            .options = option::of_recognition(
-                {{"reference", "DIR", "measure picture quality against the namesakes in this folder"},
-                 {"metrics", "LIST",
-                  "picture metrics, of psnr,ssim,identity,lpips_vgg,niqe,fid (default: all whose weights are here)"},
-                 {"gallery", "GALLERY", "measure a search of this gallery file, folder or CSV list", Option::own},
-                 {"pairs", "FILE", "measure accuracy on the pairs in this file, in LFW's format"},
-                 {"calibrate", "FILE", "write thresholds, measured on INPUT and any --gallery", Option::own},
-                 {"scores", "FILE", "write every score, as CSV or .npy"},
-                 {"fpir", "RATE", "the share of strangers named, at which FNIR is measured (default 0.1)"},
-                 option::far,
-                 option::threshold,
-                 option::calibration}),
-            .examples = {"evaluate restored --reference originals",
-                         "evaluate clips --gallery people --scores scores.csv", "evaluate lfw --pairs pairs.txt",
-                         "evaluate clips --gallery people --recogniser mine.onnx --calibrate mine.json"},
-            .run = evaluate};
+    return {
+        .name = "evaluate",
+        .summary = "Measure recognition rates or picture quality, or calibrate thresholds.",
+        .operands = {option::input},
+        .options = option::of_recognition(
+            {{"reference", "DIR", "measure picture quality against the namesakes in this folder"},
+             {"metrics", "LIST",
+              "picture metrics, of psnr,ssim,identity,lpips_vgg,niqe,fid (default: all whose weights are here)"},
+             {"gallery", "GALLERY", "measure a search of this gallery file, folder or CSV list", Option::own},
+             {"pairs", "FILE", "measure accuracy on the pairs in this file, in LFW's format"},
+             {"calibrate", "FILE", "write a calibration, measured on INPUT as it is and on any --gallery", Option::own},
+             {"scores", "FILE", "write every score, as CSV or .npy"},
+             {"fpir", "RATE", "the share of strangers named, at which FNIR is measured (default 0.1)"},
+             option::far,
+             option::miss,
+             option::aligned_references,
+             option::threshold,
+             option::calibration}),
+        .examples = {"evaluate restored --reference originals", "evaluate clips --gallery people --scores scores.csv",
+                     "evaluate lfw --pairs pairs.txt",
+                     "evaluate clips --gallery people --recogniser mine.onnx --calibrate mine.json"},
+        .run = evaluate};
 }
 
 }  // namespace unshimmer::cli

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/recognition.hpp"
+#include "cli/strength.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -11,12 +12,14 @@ std::string text_of(const Value& answer) {
     for (const Value& track : answer["tracks"].items()) {
         text += fmt::format("{}\n  {}: {}{}\n", track_text(track), track.get<std::string>("decision"),
                             track.get<std::string>("reason"), threshold_text(track, "\n  "));
+        if (const std::string strength = strength_text(track["candidates"].at(0)); !strength.empty())
+            text += fmt::format("  for the first candidate alone, {}\n", strength);
         for (int rank = 0; const Value& candidate : track["candidates"].items()) {
             text +=
                 fmt::format("  {:>3}. {}  {}\n", ++rank, scores_text(candidate), candidate.get<std::string>("name"));
         }
     }
-    return text + method_text(answer);
+    return fmt::format("{}{}\n{}", text, score_legend, method_text(answer));
 }
 
 int identify(const Arguments& arguments) {
@@ -38,9 +41,11 @@ Command identify_command() {
             {{"gallery", "GALLERY", "a gallery file, a folder of people or a CSV list", Option::own, true},
              {"top", "K", "how many candidates to list for each track (default 5)"},
              option::far,
+             option::miss,
              option::threshold,
              option::calibration,
-             option::subject}),
+             option::subject,
+             option::aligned_references}),
         .examples = {"identify clip.mp4 --gallery people.gallery", "identify clips --gallery people --top 20 --json"},
         .run = identify};
 }

@@ -15,7 +15,7 @@
 #include "nodes/network/models/detector.hpp"
 #include "nodes/network/models/lttgan.hpp"
 #include "nodes/network/models/prior.hpp"
-#include "nodes/recognise/dlib_resnet.hpp"
+#include "nodes/recognise/student.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -122,7 +122,8 @@ network::Graph graph_for(const network::Weights& weights, const Arguments& argum
     }
     take_only(arguments, {"name", "output", "overwrite"});
     if (weights.contains(DenoiserLayout::mark)) return denoiser_graph(DenoiserLayout::of(weights));
-    weights.expect("layer.0.weight", "LTT-GAN, a denoiser, a face detector or dlib's recogniser");
+    if (weights.contains(recognise::student_mark)) return recognise::student_graph(1);
+    weights.expect("layer.0.weight", "LTT-GAN, a denoiser, a face detector or a recogniser");
     return recognise::dlib_graph(1);
 }
 

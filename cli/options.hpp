@@ -18,6 +18,8 @@ inline const Option end{"end", "N", "the first frame not to read"};
 inline const Option exclude_frames{"exclude-frames", "LIST", "frames to drop, such as 3,10-20"};
 inline const Option shard{"shard", "I/N", "take only share I of N of the input's files, counted from 1"};
 inline const Option sequence{"sequence", "", "read the pictures of each folder as one video"};
+inline const Option stream{"stream", "N", "which of a file's video streams to read, counted from 0"};
+inline const Option pixel_aspect{"pixel-aspect", "X", "a pixel's width over its height, where the file does not say"};
 inline const Option rate{"rate", "FPS", "the frame rate of such a video (default 25)"};
 
 inline const Option roi{"roi", "X,Y,W,H", "look for faces only in this region"};
@@ -30,7 +32,8 @@ inline const Option export_to{"export", "DIR",
 
 inline const Option model{"model", "FILE", "the restorer's weights, or an ONNX file"};
 inline const Option detector{"detector", "FILE", "the detector's weights, or a YuNet-style ONNX file"};
-inline const Option recogniser{"recogniser", "FILE", "an ONNX face recogniser (default: dlib's ResNet)"};
+inline const Option recogniser{"recogniser", "FILE",
+                               "range-1, dlib, mbf or a model file (default: the gallery's, or else range-1)"};
 inline const Option precision{"precision", "NAME",
                               "auto, fp32, bf16 or portable (default: bf16 where the processor has it, fp16 on a GPU)"};
 

@@ -21,26 +21,18 @@ bool is_gallery_file(const fs::path& path) {
 }
 
 std::vector<Option> option::of_recognition(std::vector<Option> own) {
-    own.insert(own.end(), {{"method", "NAME", "none, fuse, gan, diffusion, enhance or a graph file (default fuse)"},
-                           {"frames", "N", "the most frames to fuse for a track; 1 takes its middle frame alone"},
-                           {"aligned", "", "each picture is one aligned face: detect nothing"},
-                           recogniser,
-                           detector,
-                           model,
-                           precision,
-                           start,
-                           end,
-                           exclude_frames,
-                           shard,
-                           sequence,
-                           rate,
-                           roi,
-                           box,
-                           track,
-                           faces_from,
-                           export_to,
-                           overwrite,
-                           graph});
+    own.insert(own.end(),
+               {method,       {"frames", "N", "the most frames to fuse for a track; 1 takes its middle frame alone"},
+                aligned,      recogniser,
+                detector,     model,
+                precision,    start,
+                end,          exclude_frames,
+                shard,        sequence,
+                rate,         stream,
+                pixel_aspect, roi,
+                box,          track,
+                faces_from,   export_to,
+                overwrite,    graph});
     return own;
 }
 
@@ -49,24 +41,25 @@ Value summary_of(const graph::RunResult& result) { return result.results.has("me
 Value run_against(Session& session, const Arguments& arguments, const std::string& graph, const std::string& references,
                   const std::string& subject, graph::Settings more) {
     refuse_idle_model(arguments, "fuse");
-    if (const auto probe = arguments.text("input"); probe && is_gallery_file(*probe) && !more.contains("source"))
-        throw UsageError(*probe + ": is a gallery, and the probe comes first: a picture, a video or a folder");
+    const std::string probe = arguments.text("input").value_or("");
+    if (is_gallery_file(probe) && !more.contains("source"))
+        throw UsageError(probe + ": is a gallery, and the probe comes first: a picture, a video or a folder");
     std::optional<PrivateFolder> folder;
     if (!is_gallery_file(references)) folder.emplace();
     more["gallery"] = folder ? folder->file("references.gallery") : references;
     const graph::Graph main = session.load(graph, more);
     const network::KeepLoaded for_both_runs;
     if (folder) {
-        // References are never generated, and are read whole.
-        graph::Settings enrolling{{"input", references},
-                                  {"output", more["gallery"]},
-                                  {"method", arguments.text("method") == "none" ? "none" : "fuse"},
-                                  {"subject", arguments.text("subject").value_or(subject)},
-                                  {"allow_empty", true}};
-        for (const char* name : {"gallery", "frames", "start", "end", "exclude_frames", "shard", "sequence", "rate",
-                                 "roi", "box", "track", "faces_from", "export"})
-            enrolling[name] = {};
-        session.run(session.load_auxiliary("enrol", enrolling));
+        // References are never generated. They share the probe's networks, and none of the ways in which it is read.
+        const graph::Settings enrolling{{"input", references},
+                                        {"output", more["gallery"]},
+                                        {"method", arguments.text("method") == "none" ? "none" : "fuse"},
+                                        {"subject", arguments.text("subject").value_or(subject)},
+                                        {"aligned", arguments.has("aligned-references")},
+                                        {"gallery", is_gallery_file(probe) ? Value(probe) : Value()},
+                                        {"allow_empty", true}};
+        session.run(session.load_auxiliary("enrol", enrolling,
+                                           {"recogniser", "detector", "precision", "calibration", "seen/embedded."}));
     }
     return summary_of(session.run(main));
 }
@@ -87,8 +80,21 @@ std::string track_text(const Value& track) {
                                    ? ""
                                    : fmt::format(", frames {} to {} ({:.2f} to {:.2f} s)", number("first_frame"),
                                                  number("last_frame"), number("first_time"), number("last_time"));
-    return fmt::format("{}, track {}{}, {:.0f} px between the eyes", track.get<std::string>("file"), number("track"),
-                       frames, number("eye_distance"));
+    const std::string stream = track.has("stream") ? fmt::format(", stream {}", number("stream")) : "";
+    return fmt::format("{}{}, track {}{}, {:.0f} px between the eyes", track.get<std::string>("file"), stream,
+                       number("track"), frames, number("eye_distance"));
+}
+
+std::string calibration_text(const Value& summary) {
+    const auto number = [&](const char* key) { return summary.get<double>(key); };
+    const std::string misses = std::isnan(number("lowest_miss"))
+                                   ? "too few to rule anyone out"
+                                   : fmt::format("--miss can go down to {:.1g}", number("lowest_miss"));
+    return fmt::format(
+        "calibrated on {} faces\n{} pairs of strangers who look alike: a comparison's false-match rate can go down to "
+        "{:.1g}\n{} people with several files: {}\n",
+        summary.get<long>("subjects"), summary.get<long>("impostor_pairs"), number("lowest_far"),
+        number("genuine_people"), misses);
 }
 
 std::string method_text(const Value& summary) {

@@ -12,9 +12,16 @@ namespace option {
 
 inline const Option probe{"input", "PROBE", "a picture, a video, a folder of them, or a CSV list", Option::setting,
                           true};
+inline const Option method{"method", "NAME", "none, fuse, gan, diffusion, enhance or a graph file (default fuse)"};
+inline const Option aligned{"aligned", "", "each picture is one aligned face: detect nothing"};
 inline const Option far{"far", "RATE", "the chance of a false match that an answer may carry (default 0.01)"};
+inline const Option miss{"miss", "RATE",
+                         "the chance of ruling out the right person that an answer may carry (default 0.01)"};
+inline const Option aligned_references{
+    "aligned-references", "", "each reference is one aligned face, as --aligned says of the probe", Option::own};
 inline const Option threshold{"threshold", "SCORE", "match from this score on, in place of a calibrated threshold"};
-inline const Option calibration{"calibration", "FILE", "thresholds from `evaluate --calibrate`"};
+inline const Option calibration{"calibration", "FILE",
+                                "a file from `unshimmer calibrate`, in place of the shipped one"};
 inline const Option subject{
     "subject", "RULE", "of several faces in a reference, take only a `clear` subject (default), or the `central` one",
     Option::own};
@@ -43,6 +50,13 @@ std::string threshold_text(const Value& record, const char* lead);
 
 /// Such as "clip.mp4, track 0, frames 0 to 31, 16 px between the eyes".
 std::string track_text(const Value& track);
+
+/// What `calibrate` has measured.
+std::string calibration_text(const Value& summary);
+
+/// One line that says what a score is.
+inline constexpr auto score_legend =
+    "a score is the faces' likeness, from -1 to 1, and no probability; raw is that of the best single frame";
 
 /// Names the method, and says whether any pixels were generated.
 std::string method_text(const Value& summary);

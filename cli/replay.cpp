@@ -51,7 +51,8 @@ public:
         const graph::RunResult result = run_in_console(noting_faces(graph, registry_, true, false), options_);
         const Json replayed = record_run(graph, result, options_.seed, {});
         note_changes(recorded, replayed);
-        difference_.compare(hashes_of(recorded.at("models")), hashes_of(replayed["models"]), "the SHA-256 of models");
+        name_others(recorded.at("models"), replayed["models"], "the run used this model, and the replay did not");
+        name_others(replayed["models"], recorded.at("models"), "the replay used this model, and the run did not");
         Json results = recorded.at("results");
         if (results.is_object()) results.erase("training_seconds");  // no two runs take the same time
         difference_.compare(results, replayed["results"], "results");
@@ -144,6 +145,16 @@ private:
         std::multiset<Json> hashes;
         for (const Json& file : files) hashes.insert(file.at("sha256"));
         return hashes;
+    }
+
+    /// Models are known by their hashes, wherever they lie.
+    void name_others(const Json& models, const Json& known, const char* what) {
+        const Json hashes = hashes_of(known);
+        for (const Json& model : models) {
+            if (std::find(hashes.begin(), hashes.end(), model.at("sha256")) != hashes.end()) continue;
+            const fs::path path = model.at("path").get<std::string>();
+            difference_.add(Degree::different, fmt::format("{}: {}", path.filename().string(), what));
+        }
     }
 
     void note_changes(const Json& recorded, const Json& replayed) {

@@ -23,6 +23,8 @@ Command restore_command() {
                     option::exclude_frames,
                     option::sequence,
                     option::rate,
+                    option::stream,
+                    option::pixel_aspect,
                     option::shard,
                     option::roi,
                     option::box,

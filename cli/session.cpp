@@ -106,8 +106,13 @@ graph::Graph Session::load(const std::string& name, const graph::Settings& more)
     return graph;
 }
 
-graph::Graph Session::load_auxiliary(const std::string& name, const graph::Settings& more) const {
+graph::Graph Session::load_auxiliary(const std::string& name, const graph::Settings& more,
+                                     std::initializer_list<std::string_view> shared) const {
     graph::LoadOptions options = load_options(more);
+    std::erase_if(options.settings, [&](const auto& setting) {
+        const auto starts_it = [&](std::string_view start) { return setting.first.starts_with(start); };
+        return !more.contains(setting.first) && std::ranges::none_of(shared, starts_it);
+    });
     for (const auto& [setting, value] : options.settings) options.may_be_unused.insert(setting);
     return graph::load_graph(graph::find_graph(name, options.folders), registry_, options);
 }

@@ -25,8 +25,10 @@ public:
     /// must have a use for each. A setting to nothing takes one away. Throws graph::SetupError.
     graph::Graph load(const std::string& name, const graph::Settings& more = {}) const;
 
-    /// A graph that prepares for that one, and takes only the settings that it has a use for.
-    graph::Graph load_auxiliary(const std::string& name, const graph::Settings& more = {}) const;
+    /// A graph that prepares for that one. It gets `more`, and of the command line's settings only those whose names
+    /// start with one of `shared`.
+    graph::Graph load_auxiliary(const std::string& name, const graph::Settings& more,
+                                std::initializer_list<std::string_view> shared) const;
 
     /// Throws Interrupted if the user stops it.
     graph::RunResult run(graph::Graph graph);

@@ -11,7 +11,7 @@
 namespace unshimmer::cli {
 namespace {
 
-const std::vector<std::string> networks{"prior", "lttgan", "atddpm", "detector"};
+const std::vector<std::string> networks{"prior", "lttgan", "atddpm", "detector", "recogniser"};
 
 /// Options that only some of the networks have.
 struct Group {
@@ -20,10 +20,9 @@ struct Group {
 };
 
 const std::vector<Group> groups{
-    {{"prior", "lttgan", "atddpm"},
-     {{"size", "PX", "the side of the faces: 128, 256 or 512 (default 128)"},
-      {"aligned", "", "each picture is one aligned face: detect nothing"},
-      option::detector}},
+    {{"prior", "lttgan", "atddpm"}, {{"size", "PX", "the side of the faces: 128, 256 or 512 (default 128)"}}},
+    {{"prior", "lttgan", "atddpm", "recogniser"},
+     {{"aligned", "", "each picture is one aligned face: detect nothing"}, option::detector}},
     {{"lttgan", "atddpm"},
      {{"degradation", "KIND",
        "mix, elastic, turbulence, averaged, filmed, mild, lttgan, atddpm or blind (default mix)"},
@@ -33,6 +32,7 @@ const std::vector<Group> groups{
       {"forks", "N", "how many levels fork, from 0 to 5 (default 3)"},
       {"preset", "NAME", "the losses: recipe, lpips or paper (default recipe)"}}},
     {{"atddpm"}, {{"progressive", "", "go through the paper's three stages, within the one budget"}}},
+    {{"recogniser"}, {{"teacher", "MODEL", "the ONNX recogniser to learn from (default mbf)"}}},
     {{"detector"}, {{"portraits", "DIR", "labelled portraits, to paste on the pictures that have no faces"}}},
 };
 
@@ -85,7 +85,7 @@ Command train_command() {
         {"resume", "", "go on from the checkpoint; what it has spent counts towards the budget"},
         {"start", "MODEL", "fine-tune these weights: a file, or a shipped model's name"},
         {"model", "MODEL", "the same as --start", Option::own},
-        {"batch", "N", "how many examples make a step (default 12, and 24 for the detector)"},
+        {"batch", "N", "how many examples make a step (default 12; 24 for the detector, 64 for the recogniser)"},
         {"rate", "X", "the learning rate at its peak (default: the network's own)"},
         {"device", "NAME", "cpu, cuda or cuda:N (default: CUDA where libtorch has it)"},
         {"precision", "NAME", "auto, fp32 or bf16 (default: bf16 where the device has it)"}};
@@ -99,13 +99,14 @@ Command train_command() {
     return {
         .name = "train",
         .summary = "Train or fine-tune a network on a folder of photographs.",
-        .operands = {{"network", "NETWORK", "prior, lttgan, atddpm or detector", Option::own, true},
+        .operands = {{"network", "NETWORK", "prior, lttgan, atddpm, detector or recogniser", Option::own, true},
                      {"input", "FOLDER", "photographs of faces; for the detector, with a faces.json", Option::setting,
                       true}},
         .options = options,
         .examples = {"train lttgan photos -o mine.safetensors --start lttgan --minutes 10",
                      "train atddpm crops -o big.safetensors --aligned --size 256 --progressive --steps 50000 --resume",
-                     "train detector labelled -o finder.safetensors --start detector --minutes 20"},
+                     "train detector labelled -o finder.safetensors --start detector --minutes 20",
+                     "train recogniser photos -o mine.safetensors --teacher big.onnx --start range-1"},
         .run = train};
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/recognition.hpp"
+#include "cli/strength.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -10,6 +11,7 @@ std::string text_of(const Value& answer, const std::string& reference) {
     std::string text =
         fmt::format("{}: {}\nscore {}{}", answer.get<std::string>("decision"), answer.get<std::string>("reason"),
                     scores_text(answer), threshold_text(answer, ", "));
+    if (const std::string strength = strength_text(answer); !strength.empty()) text += "\n" + strength;
     if (answer.has("reference") && (std::filesystem::is_directory(reference) || is_gallery_file(reference))) {
         text += fmt::format("\nclosest: {}\nall of {} is taken for one person; `identify` tells people apart",
                             answer.get<std::string>("reference"), reference);
@@ -18,7 +20,7 @@ std::string text_of(const Value& answer, const std::string& reference) {
         text += fmt::format("\n  {}: {}, score {}", track_text(track), track.get<std::string>("decision"),
                             scores_text(track));
     }
-    return text + "\n" + method_text(answer);
+    return fmt::format("{}\n{}\n{}", text, score_legend, method_text(answer));
 }
 
 int verify(const Arguments& arguments) {
@@ -39,7 +41,8 @@ Command verify_command() {
         .operands = {option::probe,
                      {"reference", "REFERENCE",
                       "that person: a picture, a video, a folder, a CSV list or a gallery file", Option::own, true}},
-        .options = option::of_recognition({option::far, option::threshold, option::calibration, option::subject}),
+        .options = option::of_recognition({option::far, option::miss, option::threshold, option::calibration,
+                                           option::subject, option::aligned_references}),
         .examples = {"verify clip.mp4 portrait.jpg", "verify clip.mp4 people/ada --far 0.001 --json"},
         .run = verify};
 }

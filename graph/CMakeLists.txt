@@ -1,6 +1,7 @@
 unshimmer_add_library(graph
     SOURCES
-        check.cpp dot.cpp expand.cpp faults.cpp file.cpp installation.cpp json.cpp schema.cpp scope.cpp snapshot.cpp wiring.cpp
+        check.cpp dot.cpp expand.cpp faults.cpp file.cpp installation.cpp json.cpp lineage.cpp schema.cpp scope.cpp
+        snapshot.cpp wiring.cpp
         actor.cpp compute_pool.cpp inbox.cpp journal.cpp lanes.cpp pool.cpp result.cpp routes.cpp run.cpp scheduler.cpp
     LIBRARIES unshimmer::plugins unshimmer::cuda nlohmann_json::nlohmann_json TBB::tbb)
 

@@ -13,9 +13,10 @@ std::uint64_t mix_name(std::uint64_t seed, const std::string& name) {
 
 }  // namespace
 
-Actor::Actor(const GraphNode& node, const RunOptions& options, device::Streams* streams, Journal& journal,
-             Page& run_page)
-    : node_(node),
+Actor::Actor(const Graph& graph, const GraphNode& node, const RunOptions& options, device::Streams* streams,
+             Journal& journal, Page& run_page)
+    : graph_(graph),
+      node_(node),
       options_(options),
       streams_(streams),
       seed_(mix_name(options.seed, node.name)),
@@ -29,7 +30,10 @@ Actor::Actor(const GraphNode& node, const RunOptions& options, device::Streams* 
 
 std::unique_ptr<plugins::Node> Actor::create() {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "create", run_page_);
-    return std::make_unique<plugins::Node>(type(), node_.params, make_call(run_pen_, run_page_.clip, seed_));
+    const plugins::Lineage lineage = [this](std::size_t port) { return lineage_of(graph_, node_, port); };
+    us_call call = make_call(run_pen_, run_page_.clip, seed_);
+    call.lineage = &lineage;
+    return std::make_unique<plugins::Node>(type(), node_.params, call);
 }
 
 us_call Actor::make_call(Journal::Pen& pen, const Value& clip, std::uint64_t seed) const {

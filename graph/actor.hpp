@@ -39,7 +39,8 @@ public:
     };
 
     /// Creates the node's first instance. `streams` is null in a run on the host.
-    Actor(const GraphNode& node, const RunOptions& options, device::Streams* streams, Journal& journal, Page& run_page);
+    Actor(const Graph& graph, const GraphNode& node, const RunOptions& options, device::Streams* streams,
+          Journal& journal, Page& run_page);
 
     const GraphNode& node() const { return node_; }
     const plugins::NodeType& type() const { return *node_.type; }
@@ -81,6 +82,7 @@ private:
     /// Runs `use` with an instance that no other call has.
     bool with_replica(const std::function<bool(const plugins::Node&)>& use);
 
+    const Graph& graph_;
     const GraphNode& node_;
     const RunOptions& options_;
     device::Streams* streams_;

@@ -58,6 +58,9 @@ struct Role {
 std::filesystem::path find_graph(const std::string& name, const std::vector<std::filesystem::path>& folders,
                                  const Role& role = {});
 
+/// What `Call::lineage` gives for a node's input. A value comes through a node by the first input of its own type.
+Value lineage_of(const Graph& graph, const GraphNode& node, std::size_t port);
+
 /// The graph in Graphviz's language.
 std::string to_dot(const Graph& graph);
 

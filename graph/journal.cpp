@@ -28,6 +28,11 @@ void Journal::Pen::report(Severity severity, const std::string& message) {
     if (journal_.options_.on_diagnostic) journal_.options_.on_diagnostic(said.back());
 }
 
+bool Journal::Pen::damaged() const {
+    const std::scoped_lock lock(journal_.mutex_);
+    return page_.records.has(Severity::damage);
+}
+
 void Journal::Pen::count(const std::string& name, std::int64_t amount) {
     const std::scoped_lock lock(journal_.mutex_);
     page_.records.counts[name] += amount;

@@ -29,6 +29,7 @@ public:
         void note(const std::string& name, const Value& value) override;
         void expect(std::int64_t ticks) override { page_.expected_ticks = ticks; }
         bool cancelled() const override { return journal_.stop_requested(); }
+        bool damaged() const override;
         void trace(const std::string& row, Span::Clock::time_point start, Span::Clock::time_point end) override {
             journal_.show(Span{*node_, "queued", page_.clip, tick_, start, end, row});
         }

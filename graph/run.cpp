@@ -40,7 +40,7 @@ RunResult run(const Graph& graph, const RunOptions& options) {
     std::deque<Actor> actors;
     Value clips;
     for (const GraphNode& node : graph.nodes) {
-        setting_up(node, [&] { actors.emplace_back(node, options, streams.get(), journal, page); });
+        setting_up(node, [&] { actors.emplace_back(graph, node, options, streams.get(), journal, page); });
         if (node.type->is_source()) clips = setting_up(node, [&] { return actors.back().clips(); });
     }
     for (const Value& clip : clips.items()) result.clips.emplace_back().clip = clip;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <span>
 #include <unshimmer/plugin.hpp>
 
@@ -19,8 +20,12 @@ public:
     virtual void note(const std::string& name, const Value& value) = 0;
     virtual void expect(std::int64_t ticks) = 0;
     virtual bool cancelled() const = 0;
+    virtual bool damaged() const = 0;
     virtual void trace(const std::string& row, Clock::time_point start, Clock::time_point end) = 0;
 };
+
+/// For an input's number, what `Call::lineage` gives.
+using Lineage = std::function<Value(std::size_t port)>;
 
 /// What a node asks of the engine as it is created.
 struct Wishes {
@@ -53,6 +58,7 @@ struct us_call {
     std::string_view speaker;  ///< what goes before each of the node's messages
     std::span<const Value> params;
     std::span<Value> outputs;
+    const unshimmer::plugins::Lineage* lineage = nullptr;  ///< only while a node of a graph is created
 
     /// An input that nothing reads after this call, if there is one. An output that is set to it is its `heir`, and
     /// takes over its reference once the node has returned.

@@ -91,6 +91,7 @@ public:
     void note(const std::string& name, const Value& value) override { notes = notes.with(name, value); }
     void expect(std::int64_t /*ticks*/) override {}
     bool cancelled() const override { return false; }
+    bool damaged() const override { return !damage.empty(); }
     void trace(const std::string& /*row*/, Clock::time_point /*start*/, Clock::time_point /*end*/) override {}
 
     std::vector<std::string> warnings, damage;

@@ -70,6 +70,10 @@ us_host make_table() {
         tell(call, [&](plugins::Listener& listener) { listener.expect(ticks); });
     };
     table.cancelled = [](us_call* call) -> int32_t { return call->listener->cancelled(); };
+    table.damaged = [](us_call* call) -> int32_t { return call->listener->damaged(); };
+    table.make_lineage = [](us_call* call, uint32_t port) {
+        return (call->lineage ? (*call->lineage)(port) : Value::list({})).detach();
+    };
     table.use_stream = [](us_call* call) { call->wishes.stream = call->info.device != US_HOST; };
     table.block = [](us_call* call, int32_t threads) { call->wishes.threads = threads; };
     table.trace = [](us_call* call, const char* row, int64_t start_ns, int64_t end_ns) {

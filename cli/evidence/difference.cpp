@@ -24,8 +24,11 @@ bool are_equal(const Json& a, const Json& b) {
     return a == b || (a.is_string() && b.is_string() && graph::json_text(a) == graph::json_text(b));
 }
 
-bool are_close(const Json& a, const Json& b) {
+bool are_close(const Json& a, const Json& b, const std::string& place) {
     if (!a.is_number() || !b.is_number() || (a.is_number_integer() && b.is_number_integer())) return false;
+    // A ratio moves a hundred times as fast as its score.
+    if (place.ends_with("likelihood_ratio"))
+        return std::abs(std::log(a.get<double>() / b.get<double>())) <= 100 * Difference::number_tolerance;
     return std::abs(a.get<double>() - b.get<double>()) <=
            Difference::number_tolerance * std::max(1.0, std::abs(a.get<double>()));
 }
@@ -51,7 +54,7 @@ void Difference::compare(const Json& recorded, const Json& replayed, const std::
         for (std::size_t i = 0; i < recorded.size(); ++i)
             compare(recorded[i], replayed[i], fmt::format("{}[{}]", place, i));
     } else if (!are_equal(recorded, replayed)) {
-        add(are_close(recorded, replayed) ? Degree::within_tolerance : Degree::different,
+        add(are_close(recorded, replayed, place) ? Degree::within_tolerance : Degree::different,
             fmt::format("{}: was {}, is now {}", place, brief(recorded), brief(replayed)));
     }
 }

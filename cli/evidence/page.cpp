@@ -1,9 +1,11 @@
 #include "cli/evidence/page.hpp"
 
 #include <fmt/ranges.h>
-#include <openssl/evp.h>
 
 #include <cmath>
+
+#include "cli/strength.hpp"
+#include "nodes/files/base64.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -53,11 +55,8 @@ std::string score_of(const Value& record, const char* key) {
 }
 
 std::string image(const Value& png, const char* description) {
-    const auto bytes = png.as<std::string>();
-    std::string base64((bytes.size() + 2) / 3 * 4, '\0');
-    EVP_EncodeBlock(reinterpret_cast<unsigned char*>(base64.data()),
-                    reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()));
-    return fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", description, base64);
+    return fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", description,
+                       files::to_base64(png.as<std::string>()));
 }
 
 std::string figures(const Value& still) {
@@ -95,6 +94,8 @@ std::string decision(const Value& answer) {
         fmt::format("<p><strong>{}</strong>: {}</p>\n", text_of(answer, "decision"), text_of(answer, "reason"));
     if (!std::isnan(answer.get_or<double>("threshold", NAN)))
         html += fmt::format("<p>Threshold {}.</p>\n", score_of(answer, "threshold"));
+    const std::string strength = strength_text(answer.has("candidates") ? answer["candidates"].at(0) : answer);
+    if (!strength.empty()) html += fmt::format("<p>The closest comparison gives {}.</p>\n", strength);
     if (answer["candidates"].size() == 0) {
         return html + fmt::format("<p>Score {}; raw score {}.</p>\n", score_of(answer, "score"),
                                   score_of(answer, "raw_score"));
@@ -107,12 +108,14 @@ std::string decision(const Value& answer) {
     return html + "</table>\n";
 }
 
-/// What was decided about each track, by its file and number.
-using Answers = std::map<std::pair<std::string, long>, Value>;
+/// What was decided about each track, by its file, its stream and its number.
+using Answers = std::map<std::tuple<std::string, long, long>, Value>;
 
 std::string section(const graph::ClipResult& clip, const Answers& answers) {
     const auto file = clip.clip.get_or("path", clip.clip.get<std::string>("name"));
-    std::string html = fmt::format("<h2>{}</h2>\n", escaped(file));
+    std::string html = fmt::format(
+        "<h2>{}</h2>\n",
+        escaped(clip.clip.has("stream") ? fmt::format("{}, stream {}", file, clip.clip.get<long>("stream")) : file));
     for (const graph::Diagnostic& said : clip.diagnostics) html += fmt::format("<p>{}</p>\n", escaped(said.message));
     if (clip.done_before) return html + "<p>Done by an earlier run.</p>\n";
     if (clip.ending == Ending::failed) return html + "<p><mark>Failed</mark></p>\n";
@@ -122,7 +125,7 @@ std::string section(const graph::ClipResult& clip, const Answers& answers) {
         if (note.name == "pictures") stills.emplace(note.value.get_or("track", 0L), note.value);
     }
     for (const auto& [track, still] : stills) {
-        const auto answer = answers.find({file, track});
+        const auto answer = answers.find({file, clip.clip.get_or("stream", 0L), track});
         html += fmt::format("<article>\n{}<div>{}{}</div>\n</article>\n", figures(still), facts(still),
                             answer == answers.end() ? "" : decision(answer->second));
     }
@@ -135,7 +138,8 @@ std::string page_of(const graph::RunResult& result, const std::vector<std::strin
     Answers answers;
     if (result.results["tracks"].kind() == Kind::list) {
         for (const Value& track : result.results["tracks"].items()) {
-            answers[{track.get_or<std::string>("file", ""), track.get_or("track", 0L)}] = track;
+            answers[{track.get_or<std::string>("file", ""), track.get_or("stream", 0L), track.get_or("track", 0L)}] =
+                track;
         }
     }
     std::string html = fmt::format("{}<h1>unshimmer {}</h1>\n<code>{}</code>\n{}", head, escaped(command.front()),

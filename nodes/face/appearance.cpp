@@ -37,6 +37,21 @@ cv::Mat frame_thumbnail(const cv::Mat& image) {
     return resample(converted(samples, CV_32FC3), {side, side});
 }
 
+bool is_lasting_change(std::span<const cv::Mat> before, std::span<const cv::Mat> after) {
+    constexpr float least_change = 0.085F, least_scatter = 0.02F, margin = 1.1F;
+    float across = 2;
+    for (const cv::Mat& earlier : before) {
+        for (const cv::Mat& later : after) across = std::min(across, change_between(earlier, later));
+    }
+    float scatter = 0, pairs = 0;
+    for (const std::span<const cv::Mat> looks : {before, after}) {
+        for (std::size_t i = 0; i < looks.size(); ++i) {
+            for (std::size_t j = 0; j < i; ++j, ++pairs) scatter += change_between(looks[i], looks[j]);
+        }
+    }
+    return across > std::max(least_change, margin * (scatter / pairs + least_scatter));
+}
+
 Appearance::Appearance(cv::Mat thumbnail, Limits limits)
     : recent_(std::move(thumbnail)), limits_(limits), usual_change_(limits.most / unusual) {}
 

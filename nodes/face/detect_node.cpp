@@ -34,7 +34,9 @@ struct Detect {
         const cv::Mat image = call.get(frame).image();
         const cv::Rect searched = part_of(image.size(), "roi", region);
         if (!detector) return call.set(faces, Value::list({whole_face(searched)}));
-        if (call.tick() % every != 0 && !is_quick_to_search(image.size())) return;
+        // In slow video, people move too far between frames to be followed.
+        const bool is_slow = slowness_of(call.get(frame).get_or("duration", 0.0)) > 1;
+        if (call.tick() % every != 0 && !is_slow && !is_quick_to_search(image.size())) return;
 
         const double pixel_aspect = pixel_aspect_of(call.get(frame));
         const auto tracing = network::trace_passes(call);

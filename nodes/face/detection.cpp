@@ -34,6 +34,11 @@ std::vector<Detection> centred_in(const cv::Rect2f& region, std::vector<Detectio
     return faces;
 }
 
+int slowness_of(double duration_s) {
+    constexpr double ordinary_s = 0.1, longest_s = 10;
+    return duration_s > ordinary_s ? cvCeil(std::min(duration_s, longest_s) / ordinary_s - 0.1) : 1;
+}
+
 Coordinates coordinates_of(const Detection& face) {
     Coordinates result(face.score, face.box.x, face.box.y, face.box.width, face.box.height);
     for (int i = 0; i < 5; ++i) {

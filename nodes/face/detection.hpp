@@ -30,6 +30,9 @@ Detection mirrored(const Detection& face, int width);
 /// The faces whose centres are in a region.
 std::vector<Detection> centred_in(const cv::Rect2f& region, std::vector<Detection> faces);
 
+/// How many frames of ordinary video a frame of this duration stands for: 1 down to 10 frames a second, and 2 at 5.
+int slowness_of(double duration_s);
+
 /// A detection as a vector, to be averaged and interpolated.
 using Coordinates = cv::Vec<float, 15>;
 Coordinates coordinates_of(const Detection& face);

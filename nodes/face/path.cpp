@@ -27,6 +27,13 @@ void Path::extend(std::int64_t frame, const Detection& face) {
     points_.push_back(to);
 }
 
+Path Path::split(std::int64_t last, std::int64_t first) {
+    Path rest(first, detection_at(at(first)));
+    rest.points_.assign(points_.begin() + (first - first_frame_), points_.end());
+    points_.resize(last + 1 - first_frame_);
+    return rest;
+}
+
 cv::Rect2f Path::predicted(std::int64_t frame) const {
     const std::int64_t earlier = std::max(first_frame_, last_frame() - velocity_frames);
     const cv::Point2f travel = centre_at(points_.back()) - centre_at(at(earlier));

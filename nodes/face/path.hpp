@@ -21,6 +21,9 @@ public:
     /// Adds a later frame. The frames in between are interpolated.
     void extend(std::int64_t frame, const Detection& face);
 
+    /// Ends this path at `last`, and gives the part from a later frame, `first`, on.
+    Path split(std::int64_t last, std::int64_t first);
+
     /// The box in a later frame, if the face goes on as it has been going.
     cv::Rect2f predicted(std::int64_t frame) const;
 

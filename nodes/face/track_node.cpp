@@ -63,7 +63,8 @@ struct Track {
             if (offset < 0 || call.get(frame, offset).is_nothing() || call.get(found, offset).is_nothing()) {
                 tracker.skip();
             } else {
-                tracker.add(call.get(frame, offset).image(), detections_of(call.get(found, offset)));
+                tracker.add(call.get(frame, offset).image(), detections_of(call.get(found, offset)),
+                            call.get(frame, offset).get_or("duration", 0.0));
             }
         }
         if (call.future() < window().future) tracker.end_clip();

@@ -20,12 +20,20 @@ constexpr float doubt = 0.25F;
 /// The overlap from which one face may hide part of another.
 constexpr float least_cover = 0.1F;
 
+/// How many frames on each side must show a change of person that no single frame does.
+constexpr int witnesses = 5, fewest_witnesses = 3;
+
+/// A face is given no more room than in this many ordinary frames, however slow the video.
+constexpr float most_slowness = 3;
+
 constexpr int fade_frames = 3;
 constexpr float impossible = std::numeric_limits<float>::infinity();
 
 /// From 0, for a face just where and as it was expected, to 2.
-float cost_of(const cv::Rect2f& expected, const cv::Rect2f& box, const Appearance& appearance, const cv::Mat& look) {
-    const float travel = cv::norm(imaging::centre_of(box) - imaging::centre_of(expected)) / size_of(expected);
+float cost_of(const cv::Rect2f& expected, const cv::Rect2f& box, const Appearance& appearance, const cv::Mat& look,
+              float slowness) {
+    const float travel = cv::norm(imaging::centre_of(box) - imaging::centre_of(expected)) / size_of(expected) /
+                         std::min(slowness, most_slowness);
     const float growth = size_of(box) / size_of(expected);
     if (travel > most_travel || std::max(growth, 1 / growth) > most_growth) return impossible;
     const float change = appearance.change_to(look);
@@ -47,10 +55,11 @@ std::optional<int> clear_choice(const cv::Mat_<float>& costs, int track) {
 }  // namespace
 
 int Tracker::lookahead(const TrackerSettings& settings) {
-    return std::max(settings.gap + std::max(Path::reach, fade_frames), settings.persist - 1);
+    return std::max({settings.gap + std::max(Path::reach, fade_frames), settings.persist - 1, witnesses});
 }
 
-void Tracker::add(const cv::Mat& image, const std::vector<Detection>& faces) {
+void Tracker::add(const cv::Mat& image, const std::vector<Detection>& faces, double duration_s) {
+    slowness_ = slowness_of(duration_s);
     if (starts_shot(image)) {
         end_shot();
         shot_start_ = added_;
@@ -98,7 +107,7 @@ void Tracker::link(const cv::Mat& image, const std::vector<Detection>& faces) {
         if (!tracks_[t].open) continue;
         const cv::Rect2f expected = tracks_[t].path.predicted(added_);
         for (int f = 0; f < costs.cols; ++f)
-            costs(t, f) = cost_of(expected, faces[f].box, tracks_[t].appearance, looks[f]);
+            costs(t, f) = cost_of(expected, faces[f].box, tracks_[t].appearance, looks[f], slowness_);
     }
 
     std::vector<Claim> claims(faces.size());
@@ -107,6 +116,7 @@ void Tracker::link(const cv::Mat& image, const std::vector<Detection>& faces) {
         if (const std::optional<int> f = clear_choice(costs, t)) {
             track.path.extend(added_, faces[*f]);
             track.appearance.update(looks[*f]);
+            remember(track, looks[*f]);
             track.stranger_seen = false;
             weigh(track, faces[*f].score);
             claims[*f] = Claim::linked;
@@ -120,8 +130,38 @@ void Tracker::link(const cv::Mat& image, const std::vector<Detection>& faces) {
         if (claims[f] != Claim::none) continue;
         tracks_.push_back(
             {{added_, faces[f]}, {looks[f], face_limits}, added_ == shot_start_ ? added_ - fade_frames : added_});
+        remember(tracks_.back(), looks[f]);
         weigh(tracks_.back(), faces[f].score);
     }
+    for (int t = 0; t < costs.rows; ++t) {
+        if (std::optional<Track> next = successor_of(tracks_[t])) tracks_.push_back(std::move(*next));
+    }
+}
+
+void Tracker::remember(Track& track, const cv::Mat& look) const {
+    track.looks.push_back(look);
+    track.looked_at.push_back(added_);
+    if (std::ssize(track.looks) <= std::ptrdiff_t{2} * witnesses) return;
+    track.looks.erase(track.looks.begin());
+    track.looked_at.erase(track.looked_at.begin());
+}
+
+/// If the track's latest frames show someone else, it ends before them, and they become a track of their own.
+std::optional<Tracker::Track> Tracker::successor_of(Track& track) const {
+    const std::ptrdiff_t before = std::ssize(track.looks) - witnesses;
+    if (!track.open || before < fewest_witnesses || track.looked_at[before - 1] <= taken_) return {};
+    const std::span<const cv::Mat> looks = track.looks;
+    if (!is_lasting_change(looks.first(before), looks.last(witnesses))) return {};
+
+    const std::int64_t first = track.looked_at[before];
+    track.open = false;
+    track.ends_with_shot = true;
+    return Track{.path = track.path.split(track.looked_at[before - 1], first),
+                 .appearance = {looks.back(), face_limits},
+                 .fade_start = first - fade_frames,
+                 .evidence = track.evidence,
+                 .looks = {looks.begin() + before, looks.end()},
+                 .looked_at = {track.looked_at.begin() + before, track.looked_at.end()}};
 }
 
 /// To bridge a gap in which someone else takes a face's place would put them in its track, so that ends it. Only a face
@@ -142,10 +182,11 @@ void Tracker::miss(Track& track, const std::vector<Detection>& faces, std::vecto
 
 void Tracker::weigh(Track& track, float score) const {
     if (track.evidence < settings_.persist)
-        track.evidence = std::max(0, track.evidence + (score >= settings_.start_score ? 1 : -1));
+        track.evidence = std::max(0, track.evidence + (score >= settings_.start_score ? slowness_ : -1));
 }
 
 std::vector<TrackedFace> Tracker::take(std::int64_t frame) {
+    taken_ = frame;
     std::vector<TrackedFace> faces;
     for (Track& track : tracks_) {
         if (frame < track.path.first_frame()) continue;

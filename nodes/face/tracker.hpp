@@ -30,7 +30,8 @@ public:
 
     static int lookahead(const TrackerSettings& settings);
 
-    void add(const cv::Mat& image, const std::vector<Detection>& faces);
+    /// The longer a frame lasts, the further a face may move in it, and the more it counts towards `persist`.
+    void add(const cv::Mat& image, const std::vector<Detection>& faces, double duration_s = 0);
 
     /// Adds a frame of which nothing is known. That ends every track.
     void skip();
@@ -52,6 +53,8 @@ private:
         bool stranger_seen = false;  ///< the latest frame had a face in its place that did not look like it
         bool open = true;
         bool ends_with_shot = false;
+        std::vector<cv::Mat> looks;  ///< in the latest frames that showed it
+        std::vector<std::int64_t> looked_at;
     };
 
     /// What has become of a detection.
@@ -60,6 +63,8 @@ private:
     bool starts_shot(const cv::Mat& image);
     void end_shot();
     void link(const cv::Mat& image, const std::vector<Detection>& faces);
+    void remember(Track& track, const cv::Mat& look) const;
+    std::optional<Track> successor_of(Track& track) const;
     void miss(Track& track, const std::vector<Detection>& faces, std::vector<Claim>& claims) const;
     void weigh(Track& track, float score) const;
 
@@ -69,6 +74,8 @@ private:
     cv::Size frame_size_;
     std::int64_t shot_start_ = 0;
     std::int64_t added_ = 0;
+    std::int64_t taken_ = -1;
+    int slowness_ = 1;  ///< how many ordinary frames the latest one stands for
     int ids_ = 0;
 };
 

@@ -15,6 +15,9 @@ namespace {
 /// What one still takes, unless the user says how many frames.
 constexpr std::size_t most_frames = 64, least_frames = 16, most_pixels = 1U << 22U;
 
+/// Fewer are a blink or a lost face, and no pose.
+constexpr std::size_t least_frames_in_pose = 4;
+
 bool is_generated(const Face& face) { return face.get_or("generated", false); }
 
 /// Gathers exposures in the order of filming, and fuses them round one.
@@ -129,10 +132,10 @@ void BestBurst::keep_if_central(const Face& face) {
 }
 
 /// The most typical of the better third.
-const BestBurst::Member& BestBurst::pick_anchor() const {
+const BestBurst::Member& BestBurst::pick_anchor(const std::vector<Member>& members) {
     std::vector<const Member*> ranked;
-    ranked.reserve(members_.size());
-    for (const Member& member : members_) ranked.push_back(&member);
+    ranked.reserve(members.size());
+    for (const Member& member : members) ranked.push_back(&member);
     std::ranges::stable_sort(ranked, std::greater(), &Member::merit);
     std::vector<cv::Mat> crops;
     crops.reserve((ranked.size() + 2) / 3);
@@ -140,31 +143,47 @@ const BestBurst::Member& BestBurst::pick_anchor() const {
     return *ranked[most_typical(crops)];
 }
 
-Face BestBurst::best() const {
-    if (frames_ == 1 || usable_ == 1) return with_frames(members_.front().face, {members_.front().face["frame"]}, {});
-
-    const Member& anchor = pick_anchor();
+Face BestBurst::take_pose(std::vector<Member>& members) {
+    const Member& anchor = pick_anchor(members);
     Burst burst;
-    for (const Member& member : members_) {
+    for (const Member& member : members) {
         burst.add({shot_of(member.face), Effort::still}, is_generated(member.face), &member == &anchor);
     }
     const Fused result = burst.fuse(Effort::still);
     std::vector<Value> used, rejected;
-    for (std::size_t i = 0; i < members_.size(); ++i) {
-        (std::ranges::binary_search(result.used, i) ? used : rejected).push_back(members_[i].face["frame"]);
+    std::vector<Member> left;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const bool is_used = std::ranges::binary_search(result.used, i);
+        (is_used ? used : rejected).push_back(members[i].face["frame"]);
+        if (!is_used) left.push_back(members[i]);
     }
-    return with_frames(burst.record_of(result, anchor.face), used, rejected);
+    const Face still = with_frames(burst.record_of(result, anchor.face), used, rejected);
+    members = std::move(left);
+    return still;
 }
 
-Face BestBurst::still() const {
-    const Face face = members_.empty() ? last_ : best();
-    return face.with({{"last", true},
-                      {"first_frame", first_["frame"]},
-                      {"first_time", first_["time"]},
-                      {"last_frame", last_["frame"]},
-                      {"last_time", last_["time"]},
-                      {"best_frame", face["frame"]},
-                      {"best_time", face["time"]}});
+std::vector<Face> BestBurst::stills(int poses) const {
+    std::vector<Face> all;
+    if (members_.empty()) {
+        all.push_back(last_);
+    } else if (frames_ == 1 || usable_ == 1) {
+        all.push_back(with_frames(members_.front().face, {members_.front().face["frame"]}, {}));
+    } else {
+        std::vector<Member> left = members_;
+        all.push_back(take_pose(left));
+        for (int pose = 2; pose <= poses && left.size() >= least_frames_in_pose; ++pose)
+            all.push_back(take_pose(left).with("pose", pose));
+    }
+    for (Face& face : all) {
+        face = face.with({{"last", true},
+                          {"first_frame", first_["frame"]},
+                          {"first_time", first_["time"]},
+                          {"last_frame", last_["frame"]},
+                          {"last_time", last_["time"]},
+                          {"best_frame", face["frame"]},
+                          {"best_time", face["time"]}});
+    }
+    return all;
 }
 
 }  // namespace unshimmer::fusion

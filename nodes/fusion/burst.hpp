@@ -42,8 +42,9 @@ public:
     /// Adds the track's next face, usable or not.
     void add(const Face& face);
 
-    /// The best face, fused with the others, and the track's extent. With no usable face it is the last one.
-    Face still() const;
+    /// The best face, fused with the others, and the track's extent. With no usable face it is the last one. Frames
+    /// that show another pose make further stills, up to `poses` in all, which are numbered by their `pose` from 2.
+    std::vector<Face> stills(int poses) const;
 
 private:
     struct Member {
@@ -53,8 +54,10 @@ private:
     };
     void keep_if_good(const Face& face);
     void keep_if_central(const Face& face);
-    const Member& pick_anchor() const;
-    Face best() const;
+    static const Member& pick_anchor(const std::vector<Member>& members);
+
+    /// One pose's still. What it did not use stays in `members`.
+    static Face take_pose(std::vector<Member>& members);
 
     int frames_;
     std::vector<Member> members_;  ///< in the order of filming

@@ -28,6 +28,8 @@ struct Fuse {
                                      "frames"};
     Param<bool> for_video{"video", true, "fuse every frame's faces; otherwise they pass as they are"};
     Param<bool> for_stills{"stills", false, "make a still of each track"};
+    Param<int> poses{
+        "poses", 1, {1, 16}, "the most stills for a head that turns or talks; `combine` makes them one again"};
     Input found{"faces", "faces", needs("crop", "track", "last", "frame", "time")};
     Output faces{"faces", "faces", adds("fused", "noise", "shimmer")};
     Output stills{"stills", "faces",
@@ -79,7 +81,7 @@ struct Fuse {
             const auto track = state.best.try_emplace(face.get<int>("track"), frames->value_or(0)).first;
             track->second.add(face);
             if (!face.get<bool>("last")) continue;
-            all.push_back(track->second.still());
+            std::ranges::move(track->second.stills(poses), std::back_inserter(all));
             state.best.erase(track);
         }
         return all;

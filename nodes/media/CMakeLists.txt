@@ -8,7 +8,7 @@ pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec>=62 libavform
 unshimmer_add_library(media
     SOURCES
         canvas.cpp clip_reader.cpp colour.cpp container.cpp damage.cpp libav.cpp muxer.cpp outputs.cpp
-        picture_clip.cpp planes.cpp selection.cpp side_streams.cpp sound_transcoder.cpp usual_yuv.cpp video_reader.cpp
+        picture_clip.cpp planes.cpp selection.cpp side_streams.cpp sound_transcoder.cpp usual_yuv.cpp video_reader.cpp video_streams.cpp
         video_writer.cpp
     LIBRARIES unshimmer::inputs unshimmer::picture PkgConfig::libav)
 set_property(SOURCE usual_yuv.cpp PROPERTY COMPILE_OPTIONS -O3)  # -O2 leaves its loops unvectorised

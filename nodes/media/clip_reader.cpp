@@ -8,7 +8,7 @@ namespace unshimmer::media {
 
 std::unique_ptr<FrameReader> open_clip(const ClipFiles& input, PictureReader::Options options, const Warn& warn,
                                        const Warn& damaged) {
-    if (input.is_video()) return std::make_unique<VideoReader>(input.path, options.range, damaged);
+    if (input.is_video()) return std::make_unique<VideoReader>(input.path, options.range, damaged, input.stream);
     if (input.is_picture() && options.repeat == 1) options.range = {};
     return std::make_unique<PictureReader>(input.pictures, options, warn, damaged);
 }

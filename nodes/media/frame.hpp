@@ -45,6 +45,8 @@ struct Source {
     double origin_s = 0;  ///< the file's clock at the frames' time 0
     FrameRange range;
     unsigned stream_count = 1;
+    int video_streams = 1;
+    std::optional<int> chosen_stream;  ///< among the video streams; nothing for the main one
 };
 
 struct Frame {
@@ -54,6 +56,7 @@ struct Frame {
     double pixel_aspect = 1;  ///< a pixel's width over its height
     std::shared_ptr<const Source> source;
     bool generated = false;  ///< a generative model made some of its pixels
+    double duration = 0;     ///< until the next frame, in seconds; 0 if that is not known
 
     /// Whether the image has the size and type that it was read with.
     bool fits_source() const {

@@ -185,10 +185,14 @@ fs::path bare_name(const ClipFiles& input) { return fs::path(input.name).replace
 
 }  // namespace
 
-std::vector<ClipFiles> list_inputs(const std::vector<fs::path>& paths, bool sequences, const Warn& warn) {
+std::vector<ClipFiles> list_inputs(const std::vector<fs::path>& paths, bool sequences, const Warn& warn,
+                                   const std::vector<std::string>& subjects) {
+    if (!subjects.empty() && subjects.size() != paths.size())
+        throw std::runtime_error(fmt::format("there are {} subjects for {} paths", subjects.size(), paths.size()));
     std::vector<ClipFiles> inputs;
     bool scattered = paths.size() > 1;
-    for (const fs::path& path : paths) {
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        const fs::path& path = paths[i];
         if (path.empty()) throw std::runtime_error("the input's name is empty");
         if (files::is_standard_stream(path)) {
             if (paths.size() > 1) fail(path, "standard input cannot be one of several inputs");
@@ -199,7 +203,10 @@ std::vector<ClipFiles> list_inputs(const std::vector<fs::path>& paths, bool sequ
         if (!fs::exists(fs::status(path, error)) && paths.size() == 1) fail(path, "cannot read it: " + error.message());
         const bool is_list = extension_of(path) == ".csv" && !fs::is_directory(path);
         scattered |= is_list;
-        std::ranges::move((is_list ? list_csv : list_entry)(path, sequences, warn), std::back_inserter(inputs));
+        for (ClipFiles& input : (is_list ? list_csv : list_entry)(path, sequences, warn)) {
+            if (!subjects.empty()) input.subject = subjects[i];
+            inputs.push_back(std::move(input));
+        }
     }
     if (inputs.empty()) throw std::runtime_error("no input is named");
     if (scattered) name_from_common_folder(inputs);

@@ -19,6 +19,7 @@ struct Converter<media::Frame> {
     static Value to_value(const media::Frame& frame) {
         return Value::record({{"image", frame.image},
                               {"time", frame.time},
+                              {"duration", frame.duration},
                               {"index", frame.index},
                               {"pixel_aspect", frame.pixel_aspect},
                               {"generated", frame.generated},
@@ -31,7 +32,8 @@ struct Converter<media::Frame> {
                 .index = frame.get_or<std::int64_t>("index", 0),
                 .pixel_aspect = frame.get_or("pixel_aspect", 1.0),
                 .source = frame["source"].as_opaque<media::Source>(source_type),
-                .generated = frame.get_or("generated", false)};
+                .generated = frame.get_or("generated", false),
+                .duration = frame.get_or("duration", 0.0)};
     }
 };
 

@@ -46,7 +46,8 @@ std::optional<Frame> PictureReader::next() {
                      .time = index / options_.frames_per_s,
                      .index = index,
                      .source = source_,
-                     .generated = is_labelled(source_->picture.metadata.xmp)};
+                     .generated = is_labelled(source_->picture.metadata.xmp),
+                     .duration = 1 / options_.frames_per_s};
     }
     if (gave_any_) return std::nullopt;
     const fs::path name = paths_.size() == 1 ? paths_.front() : paths_.front().parent_path();

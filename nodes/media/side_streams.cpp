@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "nodes/media/video_reader.hpp"
+#include "nodes/media/video_streams.hpp"
 
 namespace unshimmer::media {
 
@@ -30,7 +30,7 @@ SideStreams::SideStreams(const Source& source, double start_s, Muxer& muxer, AVS
       starts_late_(source.range.start > 0) {
     const FileWork work(path_);
     probe_streams(*file_, work);
-    const AVStream* main = main_video_stream(*file_, work);
+    const AVStream* main = video_stream(*file_, source.chosen_stream, work);
     copy_tags(&muxer.context().metadata, file_->metadata);
     copy_tags(&video.metadata, main->metadata);
     if (!starts_late_ && source.range.end == FrameRange::to_the_end) muxer.copy_chapters(*file_);

@@ -8,6 +8,7 @@
 #include "nodes/media/colour.hpp"
 #include "nodes/media/label.hpp"
 #include "nodes/media/planes.hpp"
+#include "nodes/media/video_streams.hpp"
 
 namespace unshimmer::media {
 
@@ -44,31 +45,13 @@ FramePtr top_down(FramePtr frame) {
 
 }  // namespace
 
-AVStream* main_video_stream(AVFormatContext& file, const FileWork& work) {
-    if (std::string_view(file.iformat->name) == "tty") work.fail("is text, not a picture or a video");
-    const auto streams = streams_of(file);
-    const auto rank = [](const AVStream* stream) {
-        const AVCodecParameters& codec = *stream->codecpar;
-        const bool moving =
-            codec.codec_type == AVMEDIA_TYPE_VIDEO && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
-        return std::tuple(moving, stream->disposition & AV_DISPOSITION_DEFAULT,
-                          std::int64_t{codec.width} * codec.height);
-    };
-    const auto best = std::ranges::max_element(streams, {}, rank);
-    if (best == streams.end() || !std::get<0>(rank(*best))) {
-        const auto sounds =
-            std::ranges::count(streams, AVMEDIA_TYPE_AUDIO, [](auto* stream) { return stream->codecpar->codec_type; });
-        work.fail(fmt::format("no video stream (it has {} audio stream{})", sounds, sounds == 1 ? "" : "s"));
-    }
-    return *best;
-}
-
-VideoReader::VideoReader(std::filesystem::path path, FrameRange range, Warn damaged)
+VideoReader::VideoReader(std::filesystem::path path, FrameRange range, Warn damaged, std::optional<int> stream)
     : path_(std::move(path)),
       range_(range),
+      chosen_stream_(stream),
       damage_(path_, std::move(damaged)),
       file_(open_and_probe(path_, damage_)),
-      stream_(main_video_stream(*file_, FileWork(path_))),
+      stream_(video_stream(*file_, stream, FileWork(path_))),
       frame_rate_(av_guess_frame_rate(file_.get(), stream_, nullptr)),
       decoder_(open_decoder(*stream_, FileWork(path_))),
       timeline_(stream_->time_base) {
@@ -154,6 +137,7 @@ Frame VideoReader::make_frame(FramePtr decoded, double time_s) const {
     // A broadcast stream's clock starts anywhere.
     const bool free_clock = file_->iformat->flags & AVFMT_TS_DISCONT && file_->start_time != AV_NOPTS_VALUE;
     const double origin_s = free_clock ? file_->start_time * av_q2d(AV_TIME_BASE_Q) : 0;
+    const double duration_s = decoded->duration * av_q2d(stream_->time_base);
     const AVDictionaryEntry* comment = av_dict_get(file_->metadata, "comment", nullptr, 0);
     return {.image = image,
             .time = time_s - origin_s,
@@ -167,8 +151,11 @@ Frame VideoReader::make_frame(FramePtr decoded, double time_s) const {
                                                       .orientation = orientation,
                                                       .origin_s = origin_s,
                                                       .range = range_,
-                                                      .stream_count = file_->nb_streams}),
-            .generated = comment && is_labelled(comment->value)};
+                                                      .stream_count = file_->nb_streams,
+                                                      .video_streams = static_cast<int>(video_streams(*file_).size()),
+                                                      .chosen_stream = chosen_stream_}),
+            .generated = comment && is_labelled(comment->value),
+            .duration = duration_s};
 }
 
 }  // namespace unshimmer::media

@@ -7,11 +7,11 @@
 
 namespace unshimmer::media {
 
-/// Every frame of a file's main video stream that decodes, once each and at its own time. It never seeks, and trusts
+/// Every frame of a file's `video_stream` that decodes, once each and at its own time. It never seeks, and trusts
 /// no frame count. `damaged` hears of each stretch that did not decode cleanly.
 class VideoReader : public FrameReader {
 public:
-    VideoReader(std::filesystem::path path, FrameRange range, Warn damaged);
+    VideoReader(std::filesystem::path path, FrameRange range, Warn damaged, std::optional<int> stream = {});
 
     std::optional<Frame> next() override;
     std::int64_t count_hint() const override;
@@ -23,6 +23,7 @@ private:
 
     std::filesystem::path path_;
     FrameRange range_;
+    std::optional<int> chosen_stream_;
     DamageLog damage_;
     InputPtr file_;
     AVStream* stream_;
@@ -33,8 +34,5 @@ private:
     std::int64_t bytes_read_ = 0;
     int failures_in_a_row_ = 0;
 };
-
-/// The stream that `VideoReader` reads. Throws if there is none.
-AVStream* main_video_stream(AVFormatContext& file, const FileWork& work);
 
 }  // namespace unshimmer::media

@@ -28,5 +28,7 @@ set_property(SOURCE backend.cpp PROPERTY COMPILE_DEFINITIONS
 # Apart, so that no plugin loads code that can reach a network.
 find_package(CURL REQUIRED)
 find_package(ZLIB REQUIRED)
-unshimmer_add_library(fetch SOURCES fetch.cpp
+find_package(flatbuffers CONFIG REQUIRED)
+unshimmer_add_library(fetch SOURCES espdl.cpp fetch.cpp
     LIBRARIES unshimmer::network unshimmer::files unshimmer::sha256 CURL::libcurl ZLIB::ZLIB)
+target_link_libraries(unshimmer_fetch PRIVATE flatbuffers::flatbuffers ONNX::onnx_proto protobuf::libprotobuf)

@@ -15,6 +15,7 @@
 
 #include "nodes/files/file.hpp"
 #include "nodes/files/sha256.hpp"
+#include "nodes/network/espdl.hpp"
 #include "nodes/network/weights.hpp"
 
 namespace unshimmer::network {
@@ -124,9 +125,10 @@ void fetch(const Model& model, const std::string& source, const std::filesystem:
     files::OutputFile file(destination, files::Existing::replace);
     files::Sha256 hash;
     std::string archive;
+    const bool is_espdl = model.url.ends_with(".espdl");
     const auto receive = [&](std::string_view bytes) {
         hash.add(bytes);
-        if (model.tables.empty()) {
+        if (model.tables.empty() && !is_espdl) {
             file.write(bytes);
         } else {
             archive += bytes;
@@ -138,6 +140,7 @@ void fetch(const Model& model, const std::string& source, const std::filesystem:
                                              found, model.name, model.sha256));
     }
     if (!model.tables.empty()) file.write(to_safetensors(tables_of(model, archive), Storage::fp32));
+    if (is_espdl) file.write(espdl_to_onnx(archive));
     file.commit();
 }
 

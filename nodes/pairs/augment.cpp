@@ -1,10 +1,13 @@
 #include "nodes/pairs/augment.hpp"
 
 #include <algorithm>
+#include <array>
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/imaging/geometry.hpp"
+#include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
+#include "nodes/pairs/camera.hpp"
 
 namespace unshimmer::pairs {
 namespace {
@@ -45,6 +48,26 @@ cv::Mat recoloured(const cv::Mat& face, double amount, Dice& dice) {
 cv::Mat augmented(const cv::Mat& face, int size, double amount, Dice& dice) {
     if (amount == 0) return imaging::resample(face, {size, size});
     return recoloured(misaligned(face, size, amount, dice), amount, dice);
+}
+
+cv::Mat new_identity(const cv::Mat& face, const cv::Mat& donor, Dice& dice) {
+    const auto side = static_cast<float>(face.cols);
+    const std::array<cv::Rect2f, 3> parts{
+        {{0.27F, 0.35F, 0.46F, 0.2F}, {0.4F, 0.5F, 0.2F, 0.18F}, {0.35F, 0.66F, 0.3F, 0.17F}}};
+    const std::size_t chosen = 1 + dice.below((1U << parts.size()) - 2);  // some, and not all
+    cv::Mat share = cv::Mat::zeros(face.size(), CV_32F);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if ((chosen >> i & 1U) != 0) share(cv::Rect(parts[i].tl() * side, parts[i].br() * side)) = 1;
+    }
+    share = imaging::blurred(share, 0.025 * side);
+
+    const cv::Mat own = imaging::to_float(face), other = imaging::to_float(donor),
+                  floor(face.size(), CV_32FC3, cv::Scalar::all(0.03));
+    const cv::Mat tinted =
+        other.mul((imaging::blurred(own, 0.07 * side) + floor) / (imaging::blurred(other, 0.07 * side) + floor));
+    cv::Mat blend;
+    cv::blendLinear(tinted, own, share, 1 - share, blend);
+    return wobbled(imaging::converted(blend, CV_8UC3), dice.uniform(0, 0.012) * side, 6, dice);
 }
 
 }  // namespace unshimmer::pairs

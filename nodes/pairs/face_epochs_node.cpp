@@ -30,6 +30,7 @@ struct FaceEpochs {
     Param<bool> aligned{"aligned", false, "each picture is one face on the FFHQ template: detect nothing"};
     Param<std::string> model{"detector", "detector", face::detector_help};
     Param<double> enlarge{"enlarge", 1.5, {1, 16}, "a face that must be enlarged more, to reach `size`, is left out"};
+    Param<double> inside{"inside", 0.75, {0, 1}, "a face with a smaller share of its crop in the picture is left out"};
     Param<bool> balance{"balance", true, "draw the rarer skin tones more often"};
     Feed feed{12};
     Output faces{"faces", "faces", adds("picture", "file", "seed", "held_out")};
@@ -64,7 +65,7 @@ struct FaceEpochs {
         std::vector<std::vector<Portrait>> found;
         Memory memory(feed.memory_bytes());
         const auto examine = [&](std::size_t i) -> Keep {
-            return [&, i, got = harvest(files[i].path, detector, size, enlarge)]() mutable {
+            return [&, i, got = harvest(files[i].path, detector, size, {enlarge, inside})]() mutable {
                 too_small += got.too_small;
                 unfit += got.unfit;
                 if (got.portraits.empty()) return;

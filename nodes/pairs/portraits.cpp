@@ -15,7 +15,6 @@ namespace unshimmer::pairs {
 namespace {
 
 constexpr double least_presence = 0.5;
-constexpr double least_share_inside = 0.75;
 
 cv::Mat crop_of(const cv::Mat& picture, const face::Placement& placement) {
     if (placement.transform == imaging::resizing(picture.size(), placement.size))
@@ -28,8 +27,8 @@ double tone_of(const cv::Mat& crop) {
     return cv::mean(crop(span(52, 62), span(35, 65))).dot({1, 1, 1}) / 3;
 }
 
-bool is_inside(cv::Size picture, const face::Placement& placement) {
-    return cv::mean(imaging::validity(picture, placement.transform, placement.size))[0] >= 255 * least_share_inside;
+double share_inside(cv::Size picture, const face::Placement& placement) {
+    return cv::mean(imaging::validity(picture, placement.transform, placement.size))[0] / 255;
 }
 
 }  // namespace
@@ -37,12 +36,12 @@ bool is_inside(cv::Size picture, const face::Placement& placement) {
 cv::Mat Portrait::pixels() const { return crop.empty() ? crop_of(read_rgb(file), placement) : crop; }
 
 Harvest harvest(const std::filesystem::path& file, const std::optional<face::Detector>& detector, int size,
-                double most_enlargement) {
+                const Fitness& fitness) {
     const cv::Mat picture = read_rgb(file);
     Harvest found;
     const auto side_for = [&](double native_side) { return std::clamp(cvRound(native_side), size, size * 5 / 4); };
     const auto take = [&](double native_side, const face::Placement& placement) {
-        if (native_side * most_enlargement < size) {
+        if (native_side * fitness.most_enlargement < size) {
             ++found.too_small;
         } else {
             const cv::Mat crop = crop_of(picture, placement);
@@ -62,7 +61,8 @@ Harvest harvest(const std::filesystem::path& file, const std::optional<face::Det
     for (const face::Detection& face : detector->find(picture)) {
         const double native_side = face::native_side(face.landmarks, 1);
         const face::Placement placement = face::place_face(face.landmarks, 1, side_for(native_side));
-        if (face::presence(face, 1) >= least_presence && is_inside(picture.size(), placement)) {
+        if (face::presence(face, 1) >= least_presence &&
+            share_inside(picture.size(), placement) >= fitness.least_share_inside) {
             take(native_side, placement);
         } else {
             ++found.unfit;

@@ -29,11 +29,17 @@ struct Harvest {
     int unfit = 0;  ///< faces that are doubtful, turned away or cut by the picture's edge
 };
 
+/// What a face must be, to be learned from.
+struct Fitness {
+    double most_enlargement;
+    double least_share_inside;  ///< of its crop, in the picture
+};
+
 /// Cuts out the faces of a picture that are fit to learn from, on the FFHQ template. With no detector the picture is
-/// one such crop already. Crops are up to a quarter larger than `size`, so that augmenting does not soften them, and a
-/// face that would have to be enlarged more than `most_enlargement` times is left out. Throws if the file is unusable.
+/// one such crop already. Crops are up to a quarter larger than `size`, so that augmenting does not soften them.
+/// Throws if the file is unusable.
 Harvest harvest(const std::filesystem::path& file, const std::optional<face::Detector>& detector, int size,
-                double most_enlargement);
+                const Fitness& fitness);
 
 /// Weights that draw the rarer skin tones more often: the number of faces of about that tone, to the power -0.4.
 std::vector<double> tone_weights(std::span<const Portrait> portraits);

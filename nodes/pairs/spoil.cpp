@@ -6,11 +6,13 @@
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/degrade/elastic.hpp"
+#include "nodes/fusion/deconvolution.hpp"
 #include "nodes/imaging/jpeg.hpp"
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
 #include "nodes/imaging/without_ipp.hpp"
 #include "nodes/pairs/camera.hpp"
+#include "nodes/pairs/damage.hpp"
 #include "nodes/pairs/filming.hpp"
 
 namespace unshimmer::pairs {
@@ -103,12 +105,22 @@ std::string_view Spoiler::draw_kind(Dice& dice) const {
     return kinds.at(dice.weighted(std::array{0.25, 0.35, 0.15, 0.25 - filmed_share_, filmed_share_}));
 }
 
+std::string_view Spoiler::draw_kind_for_range(Dice& dice) const {
+    constexpr std::array kinds{"none", "mild", "turbulence", "averaged", "deconvolved", "still", "damaged", "no-face"};
+    return kinds.at(dice.weighted(std::array{0.17, 0.08, 0.05, 0.05, 0.45 - filmed_share_, filmed_share_, 0.17, 0.03}));
+}
+
 cv::Mat Spoiler::operator()(const cv::Mat& face, std::string_view kind, Dice& dice) const {
     const imaging::WithoutIpp fast_transforms;
     if (kind == "elastic") return elastic(face, dice);
     if (kind == "turbulence") return one_frame(face, dice);
     if (kind == "averaged") return averaged(face, dice);
     if (kind == "filmed") return filmed_and_fused(face, dice);
+    if (kind == "deconvolved") return deconvolved(face, dice);
+    if (kind == "still") return filmed_still(face, dice);
+    if (kind == "damaged") return damaged(face, dice);
+    if (kind == "no-face") return no_face(face, dice);
+    if (kind == "none") return face;
     if (kind == "mild") return mild(face, dice);
     if (kind == "lttgan") return as_published(face, degrade::ElasticPreset::lttgan, dice);
     if (kind == "atddpm") return as_published(face, degrade::ElasticPreset::atddpm, dice);
@@ -128,10 +140,29 @@ cv::Mat Spoiler::one_frame(const cv::Mat& face, Dice& dice) const {
 cv::Mat Spoiler::averaged(const cv::Mat& face, Dice& dice) const {
     const double strength = dice.uniform(weakest, 5);
     const Sensor sensor{dice.one_of({48, 64, 80, 96, 128, 256}), std::pow(dice.uniform(), 2) * 2, false};
-    const cv::Mat seen = at_nyquist(bent(face, dice.uniform(0, 0.2) * strength, {4}, dice), dice);
-    cv::Mat blur = psf(strength, 8, dice);
+    return sensed(evenly_blurred(face, strength, dice), sensor, face.size(), dice);
+}
+
+cv::Mat Spoiler::deconvolved(const cv::Mat& face, Dice& dice) const {
+    const double strength = dice.uniform(2, strongest);
+    const cv::Mat light = imaging::to_linear(evenly_blurred(face, strength, dice));
+    const double deviation = dice.log_uniform(4e-4, 3e-3);
+    const auto noise = [&] {
+        cv::Mat white(light.size(), CV_32FC3);
+        dice.generator().fill(white.reshape(1), cv::RNG::NORMAL, 0, deviation);
+        return imaging::resample(white, face.size());
+    };
+    const cv::Mat seen = imaging::to_srgb(imaging::resample(light, face.size()) + noise());
+    const fusion::Evidence evidence{std::min(1.0, static_cast<double>(light.cols) / face.cols), imaging::luma(noise())};
+    return imaging::converted(fusion::deconvolve(seen, evidence).crop, CV_8UC3);
+}
+
+/// At the lens's Nyquist pixels.
+cv::Mat Spoiler::evenly_blurred(const cv::Mat& face, double d_over_r0, Dice& dice) const {
+    const cv::Mat seen = at_nyquist(bent(face, dice.uniform(0, 0.2) * d_over_r0, {4}, dice), dice);
+    cv::Mat blur = psf(d_over_r0, 8, dice);
     cv::GaussianBlur(blur, blur, {}, dice.uniform(0.1, 2) * seen.cols / unit_side);  // what registering leaves
-    return sensed(through_lens(seen, blur, {}, dice), sensor, face.size(), dice);
+    return through_lens(seen, blur, {}, dice);
 }
 
 /// The mean of some short exposures, each without its tilt.

@@ -18,18 +18,18 @@ add_custom_command(OUTPUT ${dlib_weights} COMMAND convert_dlib ${UNSHIMMER_DLIB_
 add_custom_target(dlib_weights DEPENDS ${dlib_weights})
 
 unshimmer_add_library(recognise
-    SOURCES blur.cpp calibration.cpp calibration_file.cpp dlib_resnet.cpp embedder.cpp evaluation.cpp feeding.cpp
-        gallery.cpp index.cpp judge.cpp merge.cpp pairs.cpp rates.cpp score_files.cpp search.cpp sighting.cpp
-        signature.cpp
+    SOURCES blur.cpp blur_calibration.cpp calibrate.cpp calibration.cpp calibration_file.cpp cohort.cpp dlib_resnet.cpp
+        embedder.cpp evaluation.cpp feeding.cpp gallery.cpp index.cpp judge.cpp merge.cpp packed_rows.cpp pairs.cpp
+        rates.cpp score_files.cpp search.cpp sighting.cpp signature.cpp tail.cpp
     LIBRARIES unshimmer::files unshimmer::imaging unshimmer::network unshimmer::sha256 nlohmann_json::nlohmann_json
-        ZLIB::ZLIB)
+        Boost::headers ZLIB::ZLIB)
 add_dependencies(unshimmer_recognise dlib_weights)
-set_source_files_properties(index.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
+set_source_files_properties(packed_rows.cpp signature.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 set_source_files_properties(embedder.cpp PROPERTIES COMPILE_DEFINITIONS UNSHIMMER_DLIB_SHA256="${dlib_sha256}")
 
 unshimmer_add_plugin(recognise
-    SOURCES calibrate_node.cpp embed_node.cpp enrol_node.cpp evaluate_gallery_node.cpp evaluate_pairs_node.cpp
-        identify_node.cpp judging_sink.cpp read_gallery_node.cpp scene_sink.cpp verify_node.cpp
+    SOURCES calibrate_node.cpp combine_node.cpp embed_node.cpp enrol_node.cpp evaluate_gallery_node.cpp evaluate_pairs_node.cpp
+        identify_node.cpp judging_sink.cpp read_gallery_node.cpp scene_sink.cpp treatment.cpp verify_node.cpp
     LIBRARIES unshimmer::recognise)
 
 add_executable(fit_head EXCLUDE_FROM_ALL fit_head.cpp)

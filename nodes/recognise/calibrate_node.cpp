@@ -1,22 +1,24 @@
 #include "nodes/files/result_file.hpp"
-#include "nodes/recognise/calibration.hpp"
+#include "nodes/recognise/calibrate.hpp"
+#include "nodes/recognise/calibration_file.hpp"
 #include "nodes/recognise/scene_sink.hpp"
 
 namespace unshimmer::recognise {
 namespace {
 
-/// Measures every pair among the clips' most central faces and a gallery's, and writes the thresholds that `verify` and
+/// Measures every pair among the clips' most central faces and a gallery's, and writes the file that `verify` and
 /// `identify` take as their `calibration`. Faces of one name are one person, and all others are impostors.
 struct Calibrate : SceneSink {
     static constexpr auto name = "calibrate";
-    static constexpr auto help = "Measures the thresholds for each false-accept rate and each grade of blur.";
+    static constexpr auto help = "Measures what a recogniser's scores mean, for strangers and for one person.";
 
     files::ResultFile output{"path", "the calibration file to write"};
     OptionalPath gallery{"gallery", std::nullopt, "a gallery file, whose faces join the clips'", reads};
-    Param<int> groups{"groups",
-                      1,
-                      {1, 64},
-                      "draw impostors from a person's own one of this many groups of look-alikes, which is stricter"};
+    Param<int> groups{
+        "groups",
+        16,
+        {1, 64},
+        "draw strangers from a person's own one of up to this many groups of look-alikes, which is stricter"};
 
     Gallery pool;
 
@@ -29,28 +31,16 @@ struct Calibrate : SceneSink {
     Value finish(Call& call) {
         if (call.ending() == Ending::stopped) return {};
         const Gallery found = subjects(Choice::central, call);
-        const std::size_t count = pool.entries.size() + found.entries.size();
-        for (const Entry& entry : found.entries) {
-            pool.entries.push_back(entry);
-            // Fusing leaves a picture as it is, so its thresholds must hold for single frames too.
-            if (entry.raw && !entry.generated)
-                pool.entries.push_back({entry.name, entry.file, method, false, *entry.raw});
-        }
-        Calibration calibration = calibrate(pool.entries, groups);
+        pool.entries.insert(pool.entries.end(), found.entries.begin(), found.entries.end());
+        CohortCalibration calibration = calibrate(pool.entries, groups);
         calibration.recogniser = found.recogniser;
-        calibration.method = method;
         output.write([&](const std::string& /*path*/) { return to_json(calibration); });
-
-        std::vector<Value> cells;
-        cells.reserve(calibration.cells.size());
-        for (const Cell& cell : calibration.cells) {
-            cells.push_back(Value::record({{"worse_blur", calibration.blur_limits[cell.worse]},
-                                           {"better_blur", calibration.blur_limits[cell.better]},
-                                           {"impostor_pairs", cell.impostor_pairs},
-                                           {"genuine_pairs", cell.genuine_pairs},
-                                           {"lowest_far", ladder_rate(cell.thresholds.size() - 1)}}));
-        }
-        return provenance(pool).with({{"subjects", count}, {"missed", found.misses.size()}, {"cells", cells}});
+        return provenance(pool).with({{"subjects", pool.entries.size()},
+                                      {"missed", found.misses.size()},
+                                      {"impostor_pairs", calibration.stranger_pairs},
+                                      {"lowest_far", calibration.lowest_far()},
+                                      {"genuine_people", calibration.genuine_people},
+                                      {"lowest_miss", calibration.genuine.empty() ? NAN : calibration.lowest_miss()}});
     }
 };
 

@@ -1,59 +1,61 @@
 #pragma once
 
-#include <cstddef>
-#include <filesystem>
+#include <array>
 #include <optional>
-#include <span>
 #include <string>
-#include <vector>
 
-#include "nodes/recognise/gallery.hpp"
+#include "nodes/recognise/signature.hpp"
 
 namespace unshimmer::recognise {
 
-/// What was measured on the pairs whose faces have two given grades of blur.
-struct Cell {
-    std::size_t worse = 0;  ///< the grade of the more blurred face
-    std::size_t better = 0;
-    std::size_t impostor_pairs = 0;
-    std::size_t genuine_pairs = 0;
-    double genuine_matched = 0;     ///< the share of genuine pairs that match at a false-accept rate of 1 %
-    std::vector<float> thresholds;  ///< for `ladder_rate` 0, 1, 2 and so on, as far as the pairs can show
-
-    /// The threshold for a false-accept rate, or nothing for a rate lower than was measured.
-    std::optional<float> threshold(double rate) const;
-
-    bool operator==(const Cell&) const = default;
+/// How high the strangers who are most like a face score against it, as the inverse tanh of their scores.
+struct Crowd {
+    float level = 0;  ///< of the closest few
+    float width = 1;  ///< how far the next closest fall short of that
 };
 
-/// The false-accept rates at which thresholds are kept: 1, and then four steps to each tenfold fall.
-double ladder_rate(std::size_t step);
+/// What a calibration makes of one face.
+struct Standing {
+    float blur = 0;
+    float loss = 0;  ///< the share of its likeness to a good photograph that damage has cost it, by estimate
+    std::array<Crowd, 2> crowds;  ///< of good faces, and of poor ones
+    std::string_view unmeasured;  ///< its treatment, if the calibration has no faces that had it. It is the signature's
+};
 
-/// Thresholds by false-accept rate and by blur, for one recogniser after one restorer.
-struct Calibration {
+/// A figure, or why there is none.
+template <class Figure>
+struct Estimate {
+    std::optional<Figure> value;
+    std::string why_not;
+};
+
+/// What the scores of one recogniser mean.
+class Calibration {
+public:
+    virtual ~Calibration() = default;
+
+    virtual Standing standing_of(const Signature& face) const = 0;
+
+    /// The score that strangers like these two faces reach at this rate.
+    virtual Estimate<float> threshold(const Standing& a, const Standing& b, double rate) const = 0;
+
+    /// The chance that one person, on two days and at these qualities, scores no more than this. It is 1 if unknown.
+    virtual double miss_chance(const Standing&, const Standing&, float /*score*/) const { return 1; }
+
+    /// How many times as likely this score is for one person as for such strangers.
+    virtual std::optional<double> likelihood_ratio(const Standing&, const Standing&, float /*score*/) const {
+        return {};
+    }
+
+    /// The lowest `miss_chance` that it can vouch for.
+    virtual double lowest_miss() const { return 1; }
+
     Recogniser recogniser;
-    std::string method;
-    std::vector<float> blur_limits;  ///< the most blur in each grade, rising
-    std::vector<Cell> cells;
-
-    /// A face's grade, or nothing if it is more blurred than those that were measured.
-    std::optional<std::size_t> grade(float blur) const;
-
-    /// The cell for two faces, or null if no such pairs were measured.
-    const Cell* cell(float blur, float other_blur) const;
+    std::optional<std::string> method;  ///< the only one that it holds for, if it cannot tell treatments apart
 };
 
-/// Measures every pair of `faces`; those of one name are genuine. With several `look_alike_groups` the people are
-/// clustered by likeness and impostors are drawn only from a person's own group, so that the thresholds also hold
-/// where everybody is of one age, sex or origin. Throws if the faces are too few to measure anything.
-Calibration calibrate(std::span<const Entry> faces, int look_alike_groups);
-
-std::string to_json(const Calibration& calibration);
-
-/// Throws, with the cause, unless the file is a sound calibration.
-Calibration read_calibration(const std::filesystem::path& path);
-
-/// The one that comes with the program, if any does.
-std::optional<Calibration> shipped_calibration(const Recogniser& recogniser, const std::string& method);
+/// The reasons that every kind of calibration may have for giving no threshold.
+std::string too_blurred(const Standing& a, const Standing& b);
+std::string too_rare(double rate, double lowest_rate);
 
 }  // namespace unshimmer::recognise

@@ -7,14 +7,7 @@ namespace unshimmer::recognise {
 
 using network::Term;
 
-namespace {
-
-struct Resnet {
-    Term chips, descriptor, pooled;
-    std::vector<Term> maps;  ///< after each stage
-};
-
-Resnet resnet(int batch) {
+Trunk::Trunk(int batch) : chips(network::input("input", {batch, 3, dlib_side, dlib_side})) {
     struct Stage {
         int width;
         int blocks;
@@ -35,23 +28,30 @@ Resnet resnet(int batch) {
         return relu(pad(shortcut, shape) + pad(change, shape));
     };
 
-    const Term chips = network::input("input", {batch, 3, dlib_side, dlib_side});
     Term x = (chips - network::parameter("mean", {1, 3, 1, 1})) * (1.0 / 256);
     x = max_pool(relu(layer(x, stages.front().width, {7, 2, 0})), 3, 2);
-    std::vector<Term> maps;
     for (const Stage& stage : stages) {
         for (int i = 0; i < stage.blocks; ++i) x = block(x, stage.width, i == 0 && &stage != &stages.front());
         maps.push_back(x);
     }
-    const Term pooled = reshape(mean(x, {2, 3}), {batch, x.side(1)});
-    return {chips, linear(pooled, {network::parameter("head.weight", {dlib_length, x.side(1)})}), pooled, maps};
+}
+
+namespace {
+
+Term pooled(const Trunk& trunk) {
+    const Term& last = trunk.maps.back();
+    return reshape(mean(last, {2, 3}), {last.side(0), last.side(1)});
+}
+
+Term descriptor(const Term& pooled) {
+    return linear(pooled, {network::parameter("head.weight", {dlib_length, pooled.side(1)})});
 }
 
 }  // namespace
 
 network::Graph dlib_graph(int batch) {
-    const Resnet net = resnet(batch);
-    return {{net.chips}, {{"embedding", net.descriptor}}};
+    const Trunk trunk(batch);
+    return {{trunk.chips}, {{"embedding", descriptor(pooled(trunk))}}};
 }
 
 network::Graph dlib_feature_graph(int batch) {
@@ -59,9 +59,10 @@ network::Graph dlib_feature_graph(int batch) {
         const Term half = average_pool(map, 2, 2);
         return reshape(half, {batch, half.side(1) * half.side(2) * half.side(3)});
     };
-    const Resnet net = resnet(batch);
-    const std::vector parts{net.descriptor, net.pooled, halved(net.maps[3]), halved(net.maps[2])};
-    return {{net.chips}, {{"features", concatenate(parts, 1)}}};
+    const Trunk trunk(batch);
+    const Term last = pooled(trunk);
+    const std::vector parts{descriptor(last), last, halved(trunk.maps[3]), halved(trunk.maps[2])};
+    return {{trunk.chips}, {{"features", concatenate(parts, 1)}}};
 }
 
 }  // namespace unshimmer::recognise

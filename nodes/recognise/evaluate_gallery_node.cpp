@@ -21,6 +21,8 @@ Value rates_record(const Evaluation& result, bool with_decisions) {
     if (with_decisions) {
         add("accepted_genuine", result.accepted_genuine);
         add("accepted_impostor", result.accepted_impostor);
+        add("excluded_genuine", result.excluded_genuine);
+        add("excluded_impostor", result.excluded_impostor);
     }
     return rates.with("intervals", intervals);
 }
@@ -36,17 +38,28 @@ struct EvaluateGallery : JudgingSink {
 
     std::optional<Searcher> searcher;
 
-    void setup(Call& /*call*/) {
+    void setup(Call& call) {
         scores.check();
-        searcher = load_people();
+        searcher = load_people(call);
+    }
+
+    void warn_if_uncalibrated(const ScoreTable& table, Call& call) const {
+        const Judge& judge = searcher->judge();
+        if (judge.threshold) return;
+        for (const ScoreTable::Row& row : table.rows) {
+            for (const Comparison& pair : row.compare()) {
+                if (!judge.calibration || !pair.probe.unmeasured.empty() || !pair.reference.unmeasured.empty())
+                    return call.warn("pairs were left undecided: " + judge.threshold_of(pair).why_not);
+            }
+        }
     }
 
     Value finish(Call& call) const {
         if (call.ending() == Ending::stopped) return {};
         const Gallery probes = subjects(Choice::central, call);
         const Gallery& people = searcher->gallery();
-        const ScoreTable table = score_table(probes, people, Faces::restored);
-        const ScoreTable raw = score_table(probes, people, Faces::raw);
+        const ScoreTable table = score_table(probes, *searcher, Faces::restored);
+        const ScoreTable raw = score_table(probes, *searcher, Faces::raw);
         scores.write([&](const std::string& path) { return score_file(path, table, raw); });
 
         const Judge& judge = searcher->judge();
@@ -61,7 +74,7 @@ struct EvaluateGallery : JudgingSink {
                             "at the threshold that accepts none of them",
                             result.impostor_pairs, *far));
         }
-        if (!judge.calibration && !judge.threshold) call.warn("no pair was accepted: " + judge.verdict({}).reason);
+        warn_if_uncalibrated(table, call);
         return provenance(people)
             .with({{"probes", table.rows.size()},
                    {"mated", result.mated},

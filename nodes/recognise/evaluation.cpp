@@ -1,12 +1,10 @@
 #include "nodes/recognise/evaluation.hpp"
 
 #include <algorithm>
-#include <map>
 #include <memory>
 #include <set>
 
 #include "nodes/files/order.hpp"
-#include "nodes/recognise/index.hpp"
 
 namespace unshimmer::recognise {
 
@@ -15,81 +13,70 @@ namespace {
 /// What the rates need from the rows of a table.
 struct Tally {
     std::size_t mated = 0;
-    std::size_t genuine_accepted = 0;
     std::vector<float> genuine;
+    std::vector<Decision> genuine_decisions;
     std::vector<float> impostor;
     std::vector<int> ranks;
     std::vector<float> found_first;       ///< the genuine scores of rank 1
-    std::vector<float> closest_impostor;  ///< for each probe, as are the next two
-    std::vector<int> impostors;
-    std::vector<int> impostors_accepted;
+    std::vector<float> closest_impostor;  ///< for each probe, as are the rest
+    std::vector<int> impostors, impostors_accepted, impostors_excluded;
 
     void add(const std::vector<Comparison>& row, std::size_t mate, const Judge& judge) {
-        const auto accepted = [&](const Comparison& pair) {
-            const auto threshold = judge.threshold_of(pair);
-            return threshold && pair.score >= *threshold;
-        };
         std::vector<float> others;
-        int others_accepted = 0;
+        std::vector<Decision> decisions;
         for (std::size_t person = 0; person < row.size(); ++person) {
-            if (person == mate) continue;
-            others.push_back(row[person].score);
-            others_accepted += accepted(row[person]);
+            (person == mate ? genuine : others).push_back(row[person].score);
+            (person == mate ? genuine_decisions : decisions)
+                .push_back(judge.decision(row[person], judge.miss_chance(row[person])));
         }
         if (!others.empty()) {
             impostor.insert(impostor.end(), others.begin(), others.end());
             closest_impostor.push_back(std::ranges::max(others));
             impostors.push_back(others.size());
-            impostors_accepted.push_back(others_accepted);
+            impostors_accepted.push_back(std::ranges::count(decisions, Decision::match));
+            impostors_excluded.push_back(std::ranges::count(decisions, Decision::no_match));
         }
         if (mate < row.size()) {
-            genuine.push_back(row[mate].score);
-            genuine_accepted += accepted(row[mate]);
             ranks.push_back(1 + count_reaching(others, row[mate].score));
             if (ranks.back() == 1) found_first.push_back(row[mate].score);
         }
     }
-};
 
-/// A gallery, as each probe is compared with it.
-class People {
-public:
-    explicit People(const std::vector<Entry>& entries) : index_(entries) {
-        std::map<std::string_view, std::size_t> entries_of;
-        for (const Entry& entry : entries) ++entries_of[entry.name];
-        for (const Entry& entry : entries) {
-            blanks_.push_back({.reference_blur = entry.signature.blur, .one_of = entries_of[entry.name]});
+    /// How many independent pairs the impostors are worth, at the threshold for this rate. Each reference is in as many
+    /// pairs as each probe, and is taken to tie them together as much.
+    double independent_impostors(double rate) const {
+        const float threshold = threshold_for(impostor, rate);
+        std::vector<int> hits;
+        for (std::span rest(impostor); const int count : impostors) {
+            hits.push_back(count_reaching(rest.first(count), threshold));
+            rest = rest.subspan(count);
         }
+        return impostor.empty() ? 0 : 1 / (2 / independent_trials(hits, impostors) - 1.0 / impostor.size());
     }
-
-    const std::vector<std::string>& names() const { return index_.people(); }
-
-    std::vector<Comparison> compared_with(const Signature& face) const {
-        std::vector<Comparison> row;
-        row.reserve(names().size());
-        for (const Candidate& candidate : index_.candidates(face)) {
-            const Comparison& blank = blanks_[candidate.entry];
-            row.push_back({candidate.score, face.blur, blank.reference_blur, blank.one_of});
-        }
-        return row;
-    }
-
-private:
-    Index index_;
-    std::vector<Comparison> blanks_;  ///< for each entry, what does not depend on the probe
 };
 
 }  // namespace
 
-ScoreTable score_table(const Gallery& probes, const Gallery& gallery, Faces faces) {
-    const auto people = std::make_shared<const People>(gallery.entries);
-    std::set<std::string_view> meant(people->names().begin(), people->names().end());
-    for (const Miss& miss : gallery.misses) meant.insert(miss.name);
+ScoreTable score_table(const Gallery& probes, const Searcher& searcher, Faces faces) {
+    const Index& index = searcher.index();
+    const auto references = std::make_shared<std::vector<Standing>>();
+    for (const Index::Row& row : index.rows()) references->push_back(searcher.judge().standing_of(*row.face));
+    const auto compare = [&searcher, &index, references](const Signature& face) {
+        const Standing probe = searcher.judge().standing_of(face);
+        std::vector<Comparison> row(index.people().size());
+        for (std::size_t person = 0; person < row.size(); ++person) {
+            const Candidate closest = index.candidate(person, face);
+            row[person] = {closest.score, probe, (*references)[closest.row], index.rows_of(person).size()};
+        }
+        return row;
+    };
+    std::set<std::string_view> meant(index.people().begin(), index.people().end());
+    for (const Miss& miss : searcher.gallery().misses) meant.insert(miss.name);
 
-    ScoreTable table{people->names()};
+    ScoreTable table{index.people()};
     for (const Entry& probe : probes.entries) {
         table.rows.emplace_back(probe.name, probe.file, meant.contains(probe.name),
-                                [people, face = probe.face(faces)] { return people->compared_with(face); });
+                                [compare, face = &probe.face(faces)] { return compare(*face); });
     }
     for (const Miss& miss : probes.misses) table.rows.emplace_back(miss.name, miss.file, meant.contains(miss.name));
     std::ranges::stable_sort(table.rows, files::listed_before, &ScoreTable::Row::file);
@@ -110,12 +97,15 @@ Evaluation evaluate(const ScoreTable& table, const Judge& judge, double fpir) {
     std::ranges::transform(reported_ranks, result.top.begin(), [&](int top) {
         return of_mated(std::ranges::count_if(tally.ranks, [=](int rank) { return rank <= top; }));
     });
-    result.tar_at_far =
-        of_mated(count_reaching(tally.genuine, threshold_for(std::move(tally.impostor), judge.false_accept_rate)));
-    result.fnir_at_fpir =
-        of_mated(tally.mated - count_reaching(tally.found_first, threshold_for(tally.closest_impostor, fpir)));
-    result.accepted_genuine = of_mated(tally.genuine_accepted);
+    const double far = judge.false_match_rate;
+    result.tar_at_far = rate_at(tally.genuine, tally.mated, tally.impostor, far, tally.independent_impostors(far));
+    const Rate named =
+        rate_at(tally.found_first, tally.mated, tally.closest_impostor, fpir, tally.closest_impostor.size());
+    if (tally.mated > 0) result.fnir_at_fpir = {1 - named.value, 1 - named.high, 1 - named.low};
+    result.accepted_genuine = of_mated(std::ranges::count(tally.genuine_decisions, Decision::match));
+    result.excluded_genuine = of_mated(std::ranges::count(tally.genuine_decisions, Decision::no_match));
     result.accepted_impostor = rate_of_groups(tally.impostors_accepted, tally.impostors);
+    result.excluded_impostor = rate_of_groups(tally.impostors_excluded, tally.impostors);
     return result;
 }
 

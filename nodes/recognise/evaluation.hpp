@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "nodes/recognise/gallery.hpp"
-#include "nodes/recognise/judge.hpp"
 #include "nodes/recognise/rates.hpp"
+#include "nodes/recognise/search.hpp"
 
 namespace unshimmer::recognise {
 
@@ -18,14 +17,15 @@ struct ScoreTable {
         std::string name;
         std::string file;
         bool mated = false;  ///< whether its person was meant to be in the gallery
-        /// With each person's closest entry; none if the probe has no usable face.
+        /// With each person's closest row; none if the probe has no usable face.
         std::function<std::vector<Comparison>()> compare = [] { return std::vector<Comparison>(); };
     };
     std::vector<std::string> people;
     std::vector<Row> rows;  ///< in the order of the probes' files
 };
 
-ScoreTable score_table(const Gallery& probes, const Gallery& gallery, Faces faces);
+/// The table refers to the probes and to the searcher.
+ScoreTable score_table(const Gallery& probes, const Searcher& searcher, Faces faces);
 
 inline constexpr std::array reported_ranks{1, 3, 5, 20};
 
@@ -39,6 +39,8 @@ struct Evaluation {
     Rate fnir_at_fpir;      ///< each probe also serves as a stranger, with its own person left out of the gallery
     Rate accepted_genuine;  ///< by the judge, whose thresholds were set beforehand
     Rate accepted_impostor;
+    Rate excluded_genuine;  ///< ruled out by the judge
+    Rate excluded_impostor;
 };
 
 Evaluation evaluate(const ScoreTable& table, const Judge& judge, double fpir);

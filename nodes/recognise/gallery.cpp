@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <fstream>
 #include <ranges>
 #include <stdexcept>
 #include <unordered_set>
@@ -21,7 +22,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "gallery files are little-endian");
 
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t version = 2;
 constexpr std::uint32_t generated_flag = 1;
 constexpr std::uint32_t raw_flag = 2;
 
@@ -41,13 +42,22 @@ struct Writer {
     void signature(const Signature& value) {
         block(&value.blur, sizeof(float));
         block(value.descriptor.data(), value.descriptor.size() * sizeof(float));
+        text(value.treatment);
     }
 };
+
+/// Version 1 kept only a face's method, so its settings are taken to have been the defaults.
+std::string usual_treatment(const std::string& method) {
+    if (method == "fuse") return "fuse, deconvolve fused_only=true";
+    if (method == "gan") return "fuse, gan-invert";
+    return method == "diffusion" ? "fuse, diffusion-restore" : method;
+}
 
 /// Takes values from the front of a file's bytes. Nothing is allocated until its bytes are known to be there.
 struct Reader {
     const std::filesystem::path& path;
     std::string_view rest;
+    std::uint32_t its_version = version;
 
     [[noreturn]] void damaged(std::string_view how) const {
         throw std::runtime_error(
@@ -75,7 +85,7 @@ struct Reader {
     }
     Signature signature(std::size_t length) {
         const float blur = floats(1).front();
-        return {floats(length), blur};
+        return {floats(length), blur, its_version > 1 ? text() : ""};
     }
     Entry entry(std::size_t length) {
         Entry value{text(), text(), text()};
@@ -83,6 +93,7 @@ struct Reader {
         value.generated = (flags & generated_flag) != 0;
         value.signature = signature(length);
         if ((flags & raw_flag) != 0) value.raw = signature(length);
+        if (its_version == 1 && value.raw) value.signature.treatment = usual_treatment(value.method);
         return value;
     }
 };
@@ -137,6 +148,20 @@ std::string to_bytes(const Gallery& gallery) {
     return std::move(out.bytes);
 }
 
+std::optional<Recogniser> recogniser_of_gallery(const std::filesystem::path& path) {
+    // A large gallery is read whole, and checked, only by whoever searches it.
+    constexpr std::uintmax_t large_bytes = 1U << 24U;
+    if (std::error_code error; std::filesystem::file_size(path, error) < large_bytes || error) {
+        const Gallery gallery = read_gallery(path);
+        return gallery.entries.empty() ? std::nullopt : std::optional(gallery.recogniser);
+    }
+    std::string start(1U << 16U, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    Reader in{path, start};
+    if (in.block(gallery_magic.size()) != gallery_magic || in.number() > version) return read_gallery(path).recogniser;
+    return Recogniser{in.text(), in.text()};
+}
+
 Gallery read_gallery(const std::filesystem::path& path) {
     const std::string file = files::read_file(path, std::uintmax_t{1} << 35);
     const std::string_view bytes = file;
@@ -149,11 +174,12 @@ Gallery read_gallery(const std::filesystem::path& path) {
     Reader in{path, body};
     if (Reader{path, bytes.substr(body.size())}.number() != checksum(body)) in.damaged("its checksum is wrong");
     in.block(gallery_magic.size());
-    if (const std::uint32_t found = in.number(); found != version) {
+    in.its_version = in.number();
+    if (in.its_version < 1 || in.its_version > version) {
         throw std::runtime_error(
-            fmt::format("{}: is a gallery of version {}, and this release reads version {}; "
+            fmt::format("{}: is a gallery of version {}, and this release reads up to version {}; "
                         "use a later release, or enrol again",
-                        path.string(), found, version));
+                        path.string(), in.its_version, version));
     }
 
     Gallery gallery{{in.text(), in.text()}};

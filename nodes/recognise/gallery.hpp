@@ -58,4 +58,7 @@ std::string to_bytes(const Gallery& gallery);
 /// Throws, with the cause and the way out, for a file that is no gallery, is damaged or comes from a later release.
 Gallery read_gallery(const std::filesystem::path& path);
 
+/// The recogniser that made a gallery, unless it has no faces. It is quick however large that is.
+std::optional<Recogniser> recogniser_of_gallery(const std::filesystem::path& path);
+
 }  // namespace unshimmer::recognise

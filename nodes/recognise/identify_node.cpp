@@ -14,7 +14,7 @@ struct Identify : JudgingSink {
 
     std::optional<Searcher> searcher;
 
-    void setup(Call& /*call*/) { searcher = load_people(); }
+    void setup(Call& call) { searcher = load_people(call); }
 
     Value finish(Call& call) const {
         if (call.ending() == Ending::stopped) return {};

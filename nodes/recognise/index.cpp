@@ -1,70 +1,67 @@
 #include "nodes/recognise/index.hpp"
 
 #include <algorithm>
-#include <opencv2/core.hpp>
 #include <unordered_map>
 
 namespace unshimmer::recognise {
 
-namespace {
-
-float dot(const float* a, const float* b, int length) {
-    float sum = 0;
-#pragma omp simd reduction(+ : sum) simdlen(16)
-    for (int i = 0; i < length; ++i) sum += a[i] * b[i];
-    return sum;
-}
-
-cv::Mat unit_row(const Signature& face) {
-    cv::Mat row;
-    cv::normalize(cv::Mat(face.descriptor).reshape(1, 1), row);
-    return row;
-}
-
-}  // namespace
-
-Index::Index(std::span<const Entry> entries) {
+Index::Index(std::span<const Entry> entries, Names names) {
     std::unordered_map<std::string_view, std::size_t> known;
+    std::vector<std::vector<const Entry*>> owned;
     for (const Entry& entry : entries) {
-        const auto [person, is_new] = known.try_emplace(entry.name, people_.size());
-        if (is_new) people_.push_back(entry.name);
-        owners_.push_back(person->second);
-        descriptors_.push_back(unit_row(entry.signature));
+        const std::string& name = (names == Names::are_one_person ? entries[0] : entry).name;
+        const auto [person, is_new] = known.try_emplace(name, people_.size());
+        if (is_new) {
+            people_.push_back(name);
+            owned.emplace_back();
+        }
+        owned[person->second].push_back(&entry);
     }
+    for (const std::vector<const Entry*>& own : owned) {
+        starts_.push_back(rows_.size());
+        for (const Entry* entry : own) rows_.push_back({&entry->signature, entry});
+        if (own.size() == 1) continue;
+        std::vector<Signature> faces(own.size());
+        std::ranges::transform(own, faces.begin(), &Entry::signature);
+        rows_.push_back({&combined_.emplace_back(combined(faces)), nullptr});
+    }
+    starts_.push_back(rows_.size());
+    std::vector<const Signature*> faces(rows_.size());
+    std::ranges::transform(rows_, faces.begin(), &Row::face);
+    packed_ = PackedRows(faces);
 }
 
-std::vector<float> Index::scores(const Signature& face) const {
-    const cv::Mat probe = unit_row(face);
-    CV_Assert(descriptors_.empty() || probe.cols == descriptors_.cols);
-    std::vector<float> result(descriptors_.rows);
-    for (int i = 0; i < descriptors_.rows; ++i) {
-        result[i] = std::clamp(dot(descriptors_.ptr<float>(i), probe.ptr<float>(), probe.cols), -1.0F, 1.0F);
-    }
-    return result;
+std::span<const Index::Row> Index::rows_of(std::size_t person) const {
+    return std::span(rows_).subspan(starts_[person], starts_[person + 1] - starts_[person]);
 }
 
-std::vector<Candidate> Index::candidates(const Signature& face) const {
-    std::vector<Candidate> result(people_.size(), {.score = -2});
-    for (std::size_t entry = 0; const float score : scores(face)) {
-        const std::size_t person = owners_[entry];
-        if (score > result[person].score) result[person] = {person, entry, score};
-        ++entry;
+Candidate Index::candidate(std::size_t person, const Signature& face) const {
+    Candidate closest{person, starts_[person], -1};
+    for (std::size_t row = starts_[person]; row < starts_[person + 1]; ++row) {
+        if (const float found = score(face, *rows_[row].face); found > closest.score) closest = {person, row, found};
     }
-    return result;
-}
-
-std::vector<Candidate> Index::search(const Signature& face, std::size_t top) const {
-    const std::vector<Candidate> all = candidates(face);
-    std::vector<Candidate> closest(std::min(top, all.size()));
-    std::ranges::partial_sort_copy(all, closest, [](const Candidate& a, const Candidate& b) {
-        return a.score != b.score ? a.score > b.score : a.person < b.person;
-    });
     return closest;
 }
 
-float score(const Signature& a, const Signature& b) {
-    const Entry only{.signature = b};
-    return Index({&only, 1}).scores(a).front();
+// The packed rows give a short list that is sure to hold the closest people, and those are then scored exactly.
+std::vector<Candidate> Index::search(const Signature& face, std::size_t top) const {
+    top = std::min(top, people_.size());
+    if (top == 0) return {};
+    std::vector<float> rough = packed_.scores(face);
+    for (std::size_t person = 0; person < people_.size(); ++person)
+        rough[person] = *std::max_element(rough.begin() + starts_[person], rough.begin() + starts_[person + 1]);
+    rough.resize(people_.size());
+    std::vector<float> highest(top);
+    std::ranges::partial_sort_copy(rough, highest, std::greater());
+
+    std::vector<Candidate> closest;
+    const float least = highest.back() - 2 * packed_.error;
+    for (std::size_t person = 0; person < people_.size(); ++person) {
+        if (rough[person] >= least) closest.push_back(candidate(person, face));
+    }
+    std::ranges::stable_sort(closest, std::greater(), &Candidate::score);
+    closest.resize(top);
+    return closest;
 }
 
 }  // namespace unshimmer::recognise

@@ -1,45 +1,54 @@
 #pragma once
 
-#include <opencv2/core/mat.hpp>
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "nodes/recognise/gallery.hpp"
+#include "nodes/recognise/packed_rows.hpp"
 
 namespace unshimmer::recognise {
 
 /// A person in a gallery, scored against one face.
 struct Candidate {
     std::size_t person = 0;  ///< into `Index::people`
-    std::size_t entry = 0;   ///< the person's closest entry in the gallery
+    std::size_t row = 0;     ///< the person's closest one
     float score = 0;
 };
 
-/// A gallery laid out for searching. A score is the cosine between two descriptors.
+/// A gallery laid out for searching. A person has a row for each of their entries and, if those are several, one more
+/// that combines them. They score as their closest row. It refers to the entries, which must outlast it.
 class Index {
 public:
-    explicit Index(std::span<const Entry> entries);
+    enum class Names { tell_people_apart, are_one_person };
+
+    struct Row {
+        const Signature* face;
+        const Entry* entry;  ///< null for a combined row
+    };
+
+    explicit Index(std::span<const Entry> entries, Names names = Names::tell_people_apart);
+    Index(Index&&) = default;
+    Index& operator=(Index&&) = default;
 
     /// The names, each once, in the order of their first entries.
     const std::vector<std::string>& people() const { return people_; }
 
-    /// The score against each entry.
-    std::vector<float> scores(const Signature& face) const;
+    const std::vector<Row>& rows() const { return rows_; }
+    std::span<const Row> rows_of(std::size_t person) const;
 
-    /// One candidate for each person, in the order of `people`.
-    std::vector<Candidate> candidates(const Signature& face) const;
+    Candidate candidate(std::size_t person, const Signature& face) const;
 
     /// The `top` closest people, the closest first.
     std::vector<Candidate> search(const Signature& face, std::size_t top) const;
 
 private:
-    cv::Mat descriptors_;  ///< a unit row for each entry
-    std::vector<std::size_t> owners_;
     std::vector<std::string> people_;
+    std::vector<Row> rows_;
+    std::vector<std::size_t> starts_;  ///< of each person's rows, and then their end
+    std::deque<Signature> combined_;
+    PackedRows packed_;
 };
-
-/// The score that an index would give one pair.
-float score(const Signature& a, const Signature& b);
 
 }  // namespace unshimmer::recognise

@@ -8,58 +8,67 @@ namespace unshimmer::recognise {
 
 namespace {
 
-/// Whether genuine pairs of this blur are known to miss so often that a low score says nothing.
-bool misses_are_usual(const Cell& cell) {
-    constexpr double fewest_matched = 0.4;
-    return rate_of(cell.genuine_matched * cell.genuine_pairs, cell.genuine_pairs).high < fewest_matched;
-}
+std::string percent(double rate) { return fmt::format("{:g} %", 100 * rate); }
 
-std::string why_no_threshold(const Judge& judge, const Comparison& comparison) {
-    if (!judge.calibration) {
-        return "there is no calibration for this recogniser and method; make one with `evaluate --calibrate` and name "
-               "it with --calibration, or give --threshold";
-    }
-    const Cell* cell = judge.calibration->cell(comparison.probe_blur, comparison.reference_blur);
-    if (cell == nullptr) {
-        return fmt::format(
-            "too little evidence: the calibration has no faces as blurred as these ({:.3f} eye "
-            "distances in the probe, {:.3f} in the reference)",
-            comparison.probe_blur, comparison.reference_blur);
-    }
-    return fmt::format(
-        "a false-accept rate of {:g} over {} comparison(s) needs {:.2g} for each, and the calibration "
-        "measured down to {:.2g}; raise --far, calibrate on more people, or give --threshold",
-        judge.false_accept_rate, comparison.one_of, rate_for_each(judge.false_accept_rate, comparison.one_of),
-        ladder_rate(cell->thresholds.size() - 1));
+std::string why_open(const Judge& judge) {
+    const double lowest = judge.calibration->lowest_miss();
+    if (lowest >= 1) return "the calibration rules nobody out, as it has too few people on two days";
+    if (judge.miss_rate < lowest) return fmt::format("the calibration cannot vouch for a --miss under {:.2g}", lowest);
+    return "too high to rule the person out, with pictures of this quality";
 }
 
 }  // namespace
 
-std::optional<float> Judge::threshold_of(const Comparison& comparison) const {
-    if (threshold || !calibration) return threshold;
-    const Cell* cell = calibration->cell(comparison.probe_blur, comparison.reference_blur);
-    if (cell == nullptr) return std::nullopt;
-    return cell->threshold(rate_for_each(false_accept_rate, comparison.one_of));
+Standing Judge::standing_of(const Signature& face) const {
+    return calibration ? calibration->standing_of(face) : Standing{};
 }
 
-Verdict Judge::verdict(const Comparison& comparison) const {
-    const std::optional<float> needed = threshold_of(comparison);
-    if (!needed) return {Decision::inconclusive, needed, why_no_threshold(*this, comparison)};
-
-    std::string which = threshold ? "the given threshold"
-                                  : fmt::format("the threshold for a false-accept rate of {:g}", false_accept_rate);
-    if (!threshold && comparison.one_of > 1) which += fmt::format(" over {} comparisons", comparison.one_of);
-    if (comparison.score >= *needed) return {Decision::match, needed, "the score reaches " + which};
-    if (!threshold) {
-        const Cell& cell = *calibration->cell(comparison.probe_blur, comparison.reference_blur);
-        if (misses_are_usual(cell)) {
-            return {Decision::inconclusive, needed,
-                    fmt::format("too little evidence: the score is below the threshold, but at this blur only {:.0f} % "
-                                "of genuine pairs match",
-                                100 * cell.genuine_matched)};
-        }
+Estimate<float> Judge::threshold_of(const Comparison& comparison) const {
+    if (threshold) return {threshold};
+    if (!calibration) {
+        return {.why_not =
+                    "there is no calibration for this recogniser and model; make one with `unshimmer calibrate` and "
+                    "name it with --calibration, or give --threshold"};
     }
-    return {Decision::no_match, needed, "the score is below " + which};
+    return calibration->threshold(comparison.probe, comparison.reference,
+                                  rate_for_each(false_match_rate, comparison.one_of));
+}
+
+double Judge::miss_chance(const Comparison& comparison) const {
+    return calibration ? calibration->miss_chance(comparison.probe, comparison.reference, comparison.score) : 1;
+}
+
+std::optional<double> Judge::likelihood_ratio(const Comparison& comparison) const {
+    if (!calibration) return {};
+    return calibration->likelihood_ratio(comparison.probe, comparison.reference, comparison.score);
+}
+
+Decision Judge::decision(const Comparison& closest, double miss_chance) const {
+    const std::optional<float> needed = threshold_of(closest).value;
+    if (!needed) return Decision::inconclusive;
+    if (closest.score >= *needed) return Decision::match;
+    return threshold || (miss_chance < 1 && miss_chance <= miss_rate) ? Decision::no_match : Decision::inconclusive;
+}
+
+Verdict Judge::verdict(const Comparison& closest, double miss_chance) const {
+    const auto [needed, why_not] = threshold_of(closest);
+    Verdict verdict{decision(closest, miss_chance), needed, why_not};
+    if (!needed) return verdict;
+    const bool matches = verdict.decision == Decision::match;
+    if (threshold) {
+        verdict.reason = matches ? "the score reaches the given threshold" : "the score is below the given threshold";
+    } else if (matches) {
+        const std::string among = closest.one_of > 1 ? fmt::format(", in any of {} comparisons,", closest.one_of) : "";
+        verdict.reason = fmt::format("strangers of similar looks and quality score this high{} under {} of the time",
+                                     among, percent(false_match_rate));
+    } else if (verdict.decision == Decision::no_match) {
+        verdict.reason =
+            fmt::format("the same person, on another day and at this quality, scores this low under {} of the time",
+                        percent(miss_rate));
+    } else {
+        verdict.reason = "the score is too low for a match, and " + why_open(*this);
+    }
+    return verdict;
 }
 
 }  // namespace unshimmer::recognise

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -19,21 +20,30 @@ struct Verdict {
 /// One score, and what bears on its meaning.
 struct Comparison {
     float score = 0;
-    float probe_blur = 0;
-    float reference_blur = 0;
+    Standing probe, reference;
     std::size_t one_of = 1;  ///< how many comparisons had the chance to give this answer
 };
 
 /// Turns scores into decisions.
 struct Judge {
-    double false_accept_rate = 0.01;  ///< for a whole answer, however many comparisons it takes
-    std::optional<Calibration> calibration;
-    std::optional<float> threshold;  ///< overrides both
+    double false_match_rate = 0.01;  ///< for a whole answer, however many comparisons it takes
+    std::shared_ptr<const Calibration> calibration;
+    std::optional<float> threshold;  ///< overrides the calibration and both rates
+    double miss_rate = 0.01;
 
-    /// The score from which a comparison is a match, where that is known.
-    std::optional<float> threshold_of(const Comparison& comparison) const;
+    Standing standing_of(const Signature& face) const;
 
-    Verdict verdict(const Comparison& comparison) const;
+    /// The score from which a comparison is a match.
+    Estimate<float> threshold_of(const Comparison& comparison) const;
+
+    /// The chance that the reference's own person scores no higher.
+    double miss_chance(const Comparison& comparison) const;
+
+    std::optional<double> likelihood_ratio(const Comparison& comparison) const;
+
+    /// `miss_chance` is that of whoever is sought, who need not be this comparison's reference.
+    Decision decision(const Comparison& closest, double miss_chance) const;
+    Verdict verdict(const Comparison& closest, double miss_chance) const;
 };
 
 }  // namespace unshimmer::recognise

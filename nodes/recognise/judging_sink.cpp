@@ -2,38 +2,39 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <limits>
 #include <unshimmer/opencv.hpp>
+
+#include "nodes/network/note.hpp"
+#include "nodes/recognise/calibration_file.hpp"
 
 namespace unshimmer::recognise {
 
 constexpr float unknown = std::numeric_limits<float>::quiet_NaN();  // null in JSON
 
-Searcher JudgingSink::load() {
+Searcher JudgingSink::load(Index::Names names, Call& call) {
     Gallery enrolled = read_gallery(*gallery);
-    Judge judge{.false_accept_rate = far, .threshold = *threshold};
+    Judge judge{.false_match_rate = far, .threshold = *threshold, .miss_rate = miss};
     if (enrolled.entries.empty()) return {std::move(enrolled), judge};
 
     expect(gallery, enrolled.recogniser);
-    const auto is_foreign = [&](const Entry& entry) { return entry.generated && entry.method != *method; };
     if (*calibration) {
         judge.calibration = read_calibration(**calibration);
         check_recogniser(**calibration, judge.calibration->recogniser, enrolled.recogniser);
-        if (judge.calibration->method != *method) {
-            throw std::runtime_error(
-                fmt::format("{}: was measured with --method {}, and this run uses {}; name the "
-                            "same method, or calibrate again",
-                            **calibration, judge.calibration->method, *method));
+        if (const std::string measured = judge.calibration->method.value_or(method); measured != *method) {
+            throw std::runtime_error(fmt::format(
+                "{}: was measured with --method {}, and this run uses {}; name the same method, or calibrate again",
+                **calibration, measured, *method));
         }
-    } else if (!*model && std::ranges::none_of(enrolled.entries, is_foreign)) {
-        judge.calibration = shipped_calibration(enrolled.recogniser, method);
+    } else if (const auto file = shipped_calibration(enrolled.recogniser); file && !*model) {
+        judge.calibration = read_calibration(network::noted_model(call, *file));
+        check_recogniser(*file, judge.calibration->recogniser, enrolled.recogniser);
     }
-    return {std::move(enrolled), judge};
+    return {std::move(enrolled), judge, names};
 }
 
-Searcher JudgingSink::load_people() {
-    Searcher searcher = load();
+Searcher JudgingSink::load_people(Call& call) {
+    Searcher searcher = load(Index::Names::tell_people_apart, call);
     if (searcher.gallery().entries.empty()) {
         throw std::runtime_error(
             "the gallery is empty: none of its files has a usable face, so there is nobody to find");
@@ -52,12 +53,14 @@ Value with_verdict(const Value& record, const Verdict& verdict, const char* no_m
 Value with_scores(const Value& record, const std::optional<Hit>& hit) {
     return record.with({{"score", hit ? hit->score : unknown},
                         {"raw_score", hit ? hit->raw_score : unknown},
+                        {"likelihood_ratio", hit ? hit->likelihood_ratio.value_or(unknown) : unknown},
                         {"reference", hit ? Value(hit->entry->file) : Value()}});
 }
 
 Value track_record(const Finding& finding, const char* no_match) {
     const Sighting& seen = *finding.sighting;
     const Value track = Value::record({{"file", finding.scene->file},
+                                       {"stream", finding.scene->stream},
                                        {"track", seen.track},
                                        {"first_frame", seen.first.frame},
                                        {"last_frame", seen.last.frame},

@@ -97,8 +97,8 @@ Rate true_accept_rate(std::span<const Pair> pairs, double false_accept_rate) {
     for (const Pair& pair : pairs) {
         if (pair.score) (pair.same_person ? genuine : impostor).push_back(*pair.score);
     }
-    return rate_of(count_reaching(genuine, threshold_for(impostor, false_accept_rate)),
-                   std::ranges::count_if(pairs, &Pair::same_person));
+    return rate_at(genuine, std::ranges::count_if(pairs, &Pair::same_person), impostor, false_accept_rate,
+                   impostor.size());
 }
 
 }  // namespace unshimmer::recognise

@@ -8,23 +8,50 @@
 
 namespace unshimmer::recognise {
 
+constexpr double z = 1.959964;
+
 Rate rate_of(double hits, double trials) {
     if (trials <= 0) return {};
-    constexpr double z = 1.959964;
     const double share = hits / trials;
     const double centre = (hits + z * z / 2) / (trials + z * z);
     const double reach = z * std::sqrt(trials * share * (1 - share) + z * z / 4) / (trials + z * z);
     return {share, std::clamp(centre - reach, 0.0, share), std::clamp(centre + reach, share, 1.0)};
 }
 
-Rate rate_of_groups(std::span<const int> hits, std::span<const int> trials) {
-    const double total = std::accumulate(trials.begin(), trials.end(), 0.0);
-    if (total <= 0) return {};
-    const double share = std::accumulate(hits.begin(), hits.end(), 0.0) / total;
+namespace {
+
+double sum_of(std::span<const int> counts) { return std::accumulate(counts.begin(), counts.end(), 0.0); }
+
+}  // namespace
+
+double independent_trials(std::span<const int> hits, std::span<const int> trials) {
+    const double total = sum_of(trials);
+    if (total <= 0) return 0;
+    const double share = sum_of(hits) / total;
     double variance = 0;
     for (std::size_t i = 0; i < hits.size(); ++i) variance += std::pow((hits[i] - share * trials[i]) / total, 2);
-    const double effective = variance > 0 ? std::min(total, share * (1 - share) / variance) : total;
-    return rate_of(share * effective, effective);
+    return variance > 0 ? std::min(total, share * (1 - share) / variance) : total;
+}
+
+Rate rate_of_groups(std::span<const int> hits, std::span<const int> trials) {
+    const double independent = independent_trials(hits, trials);
+    return rate_of(independent * sum_of(hits) / std::max(sum_of(trials), 1.0), independent);
+}
+
+Rate rate_at(std::span<const float> genuine, std::size_t trials, const std::vector<float>& impostors, double rate,
+             double independent) {
+    const auto reaching = [&](double share) {
+        return rate_of(static_cast<double>(count_reaching(genuine, threshold_for(impostors, share))),
+                       static_cast<double>(trials));
+    };
+    // The share of these impostors that reach the true threshold is binomial.
+    const double reach = z * std::sqrt(rate * (1 - rate) / std::max(independent, 1.0));
+    const double one = 1 / std::max<double>(impostors.size(), 1);
+    const Rate found = reaching(rate);
+    const double strictest = rate - reach > 0 ? reaching(rate - reach).value : 0,
+                 laxest = reaching(rate + reach + one).value;
+    return {found.value, std::max(0.0, found.value - std::hypot(found.value - found.low, found.value - strictest)),
+            std::min(1.0, found.value + std::hypot(found.high - found.value, laxest - found.value))};
 }
 
 float threshold_for(std::vector<float> scores, double rate) {

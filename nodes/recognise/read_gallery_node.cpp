@@ -16,6 +16,7 @@ struct ReadGallery {
 
     Param<std::string> path{"path", required, "the gallery file", reads};
     Param<std::optional<std::string>> method{"method", std::nullopt, "refuse faces that came through another restorer"};
+    Param<bool> mixed{"mixed", false, "take faces of every method after all"};
     Output faces{"faces", "faces", adds("embedding", "raw_embedding", "generated", "status", "reason")};
 
     Gallery gallery;
@@ -23,7 +24,7 @@ struct ReadGallery {
     void setup(Call& /*call*/) {
         gallery = read_gallery(*path);
         for (const Entry& entry : gallery.entries) {
-            if (entry.method == method->value_or(entry.method)) continue;
+            if (mixed || entry.method == method->value_or(entry.method)) continue;
             throw std::runtime_error(
                 fmt::format("{}: was enrolled with --method {}, and this run uses {}; name the same one", *path,
                             entry.method, **method));

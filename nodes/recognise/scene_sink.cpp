@@ -39,24 +39,29 @@ std::size_t SceneSink::open(Call& call) {
     const Value clip = call.clip();
     const auto name = clip.get<std::string>("name");
     scenes_.push_back({clip.get_or("subject", name), clip.get_or("path", name)});
+    scenes_.back().stream = clip["stream"].as<std::optional<int>>();
     return scenes_.size() - 1;
 }
 
 void SceneSink::process(std::size_t& scene, Call& call) {
-    if (const Frame& whole = call.get(frame); !whole.is_nothing()) scenes_[scene].size = whole.image().size();
+    if (const Frame& whole = call.get(frame); !whole.is_nothing()) {
+        scenes_[scene].size = whole.image().size();
+        if (whole.has("unread_streams")) scenes_[scene].unread = "only one of its video streams was read";
+    }
     for (const Face& face : call.get(faces).items()) {
         if (face.has("embedding")) {
             const Recogniser used = recogniser_in(face["embedding"]);
             if (!recogniser_) expect(scenes_[scene].file, used);
             check_recogniser(expected_by_, *recogniser_, used);
         }
-        scenes_[scene].sightings.push_back(sighting_of(face));
+        (face.has("spoiled") ? scenes_[scene].spoiled : scenes_[scene].sightings).push_back(sighting_of(face));
     }
 }
 
 void SceneSink::close(std::size_t& scene, Call& call) {
     scenes_[scene].read = call.ending() == Ending::complete;
     if (!scenes_[scene].read) scenes_[scene].sightings.clear();
+    if (call.damaged()) scenes_[scene].unread = "it is damaged, so a part of it was not read";
     std::ranges::stable_sort(scenes_[scene].sightings, {}, &Sighting::track);
 }
 

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <set>
 #include <utility>
 
 namespace unshimmer::recognise {
@@ -24,24 +27,49 @@ std::pair<int, float> weight_of(const Finding& finding) {
 
 }  // namespace
 
-Searcher::Searcher(Gallery gallery, Judge judge)
-    : gallery_(std::move(gallery)), index_(gallery_.entries), judge_(std::move(judge)) {}
+Searcher::Searcher(Gallery gallery, Judge judge, Index::Names names)
+    : gallery_(std::move(gallery)), index_(gallery_.entries, names), judge_(std::move(judge)) {
+    constexpr std::size_t most_people = 256, most_references = 4;
+    const std::size_t people = index_.people().size(), sampled = std::min(people, most_people);
+    for (std::size_t i = 0; i < sampled; ++i) {
+        std::vector<Standing>& references = sample_.emplace_back();
+        for (const Index::Row& row : index_.rows_of(i * people / sampled) | std::views::take(most_references))
+            references.push_back(judge_.standing_of(*row.face));
+    }
+    if (names == Index::Names::are_one_person || gallery_.misses.empty()) return;
+    std::set<std::string_view> unenrolled;
+    for (const Miss& miss : gallery_.misses) unenrolled.insert(miss.name);
+    for (const std::string& name : index_.people()) unenrolled.erase(name);
+    unenrolled_share_ = static_cast<double>(unenrolled.size()) / static_cast<double>(unenrolled.size() + people);
+}
+
+double Searcher::miss_chance(const Standing& probe, float score) const {
+    double sum = 0;
+    for (const std::vector<Standing>& references : sample_) {
+        double least = 1;
+        for (const Standing& reference : references)
+            least = std::min(least, judge_.miss_chance({score, probe, reference}));
+        sum += least;
+    }
+    return std::lerp(sum / static_cast<double>(sample_.size()), 1, unenrolled_share_);
+}
 
 Finding Searcher::find(const Scene& scene, const Sighting& sighting, std::size_t top, std::size_t searches) const {
+    if (gallery_.entries.empty()) return {&scene, &sighting, {}, inconclusive("the reference has no usable face")};
+    if (!sighting.signature) return {&scene, &sighting, {}, inconclusive("too little evidence: " + sighting.reason)};
+
     Finding finding{&scene, &sighting};
-    if (gallery_.entries.empty()) {
-        finding.verdict = inconclusive("the reference has no usable face");
-    } else if (!sighting.signature) {
-        finding.verdict = inconclusive("too little evidence: " + sighting.reason);
-    } else {
-        for (const Candidate& candidate : index_.search(*sighting.signature, top)) {
-            const Entry& entry = gallery_.entries[candidate.entry];
-            const float raw = sighting.raw ? score(*sighting.raw, entry.signature) : candidate.score;
-            finding.hits.push_back({&entry, candidate.score, raw});
-        }
-        const Hit& best = finding.hits.front();
-        finding.verdict = judge_.verdict(
-            {best.score, sighting.signature->blur, best.entry->signature.blur, searches * gallery_.entries.size()});
+    const Signature& face = *sighting.signature;
+    const Standing probe = judge_.standing_of(face);
+    for (const Candidate& candidate : index_.search(face, top)) {
+        const Signature& reference = *index_.rows()[candidate.row].face;
+        const Comparison comparison{candidate.score, probe, judge_.standing_of(reference),
+                                    searches * index_.rows().size()};
+        if (finding.hits.empty()) finding.verdict = judge_.verdict(comparison, miss_chance(probe, candidate.score));
+        const auto likeness = [&](const Index::Row& row) { return row.entry ? score(face, *row.face) : -2; };
+        finding.hits.push_back({std::ranges::max(index_.rows_of(candidate.person), {}, likeness).entry, candidate.score,
+                                sighting.raw ? score(*sighting.raw, reference) : candidate.score,
+                                judge_.likelihood_ratio(comparison)});
     }
     return finding;
 }
@@ -58,9 +86,12 @@ Verification Searcher::verify(const std::vector<Scene>& scenes) const {
         result.verdict = decisive.verdict;
         result.hit = decisive.closest();
     }
-    const auto unread = std::ranges::find(scenes, false, &Scene::read);
+    const auto unread =
+        std::ranges::find_if(scenes, [](const Scene& scene) { return !scene.read || !scene.unread.empty(); });
     if (unread != scenes.end() && result.verdict.decision != Decision::match) {
-        result.verdict = inconclusive(fmt::format("the probe {}: {}", unread->file, why_empty(*unread)));
+        result.verdict.decision = Decision::inconclusive;
+        result.verdict.reason =
+            fmt::format("the probe {}: {}", unread->file, unread->read ? unread->unread : why_empty(*unread));
     }
     if (gallery_.entries.empty() && !gallery_.misses.empty()) {
         const Miss& miss = gallery_.misses.front();
@@ -70,10 +101,9 @@ Verification Searcher::verify(const std::vector<Scene>& scenes) const {
 }
 
 std::vector<Finding> Searcher::identify(const Scene& scene, std::size_t top) const {
-    const std::size_t searches = usable_in(scene);
     std::vector<Finding> findings;
     findings.reserve(scene.sightings.size());
-    for (const Sighting& sighting : scene.sightings) findings.push_back(find(scene, sighting, top, searches));
+    for (const Sighting& sighting : scene.sightings) findings.push_back(find(scene, sighting, top, 1));
     return findings;
 }
 

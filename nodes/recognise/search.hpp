@@ -12,9 +12,10 @@ namespace unshimmer::recognise {
 
 /// An enrolled face, scored against a sighting.
 struct Hit {
-    const Entry* entry = nullptr;
+    const Entry* entry = nullptr;  ///< the person's closest
     float score = 0;
     float raw_score = 0;  ///< of the sighting's best frame, unrestored
+    std::optional<double> likelihood_ratio;
 };
 
 /// What a search says of one sighting.
@@ -37,23 +38,30 @@ struct Verification {
 /// Answers questions about a gallery. Results point into the searcher and into the scenes that they are about.
 class Searcher {
 public:
-    Searcher(Gallery gallery, Judge judge);
+    Searcher(Gallery gallery, Judge judge, Index::Names names = Index::Names::tell_people_apart);
 
     const Gallery& gallery() const { return gallery_; }
+    const Index& index() const { return index_; }
     const Judge& judge() const { return judge_; }
 
-    /// The false-accept rate holds for the whole answer. It is `no_match` only if everyone seen was ruled out.
+    /// The false-match rate holds for the whole answer. It is `no_match` only if every scene was read whole, and
+    /// everyone seen was ruled out.
     Verification verify(const std::vector<Scene>& scenes) const;
 
-    /// The false-accept rate holds for the whole scene, so a file's answer does not depend on the files beside it.
+    /// The false-match rate holds for each sighting, whose answer does not depend on who else was seen.
     std::vector<Finding> identify(const Scene& scene, std::size_t top) const;
 
 private:
     Finding find(const Scene& scene, const Sighting& sighting, std::size_t top, std::size_t searches) const;
 
+    /// The chance that a person of the gallery scores no higher than this against their own references.
+    double miss_chance(const Standing& probe, float score) const;
+
     Gallery gallery_;
     Index index_;
     Judge judge_;
+    std::vector<std::vector<Standing>> sample_;  ///< the references of some people, who stand for all
+    double unenrolled_share_ = 0;                ///< of the people, those whose references gave no face
 };
 
 }  // namespace unshimmer::recognise

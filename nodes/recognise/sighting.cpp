@@ -51,8 +51,13 @@ Gallery subjects_of(const std::vector<Scene>& scenes, Choice choice, const std::
         } else if (!subject->signature) {
             miss(subject->reason);
         } else {
-            gallery.entries.push_back(
-                {scene.name, scene.file, method, subject->generated, *subject->signature, subject->raw});
+            const auto enter = [&](const Sighting& seen) {
+                if (seen.track == subject->track && seen.signature)
+                    gallery.entries.push_back(
+                        {scene.name, scene.file, method, seen.generated, *seen.signature, seen.raw});
+            };
+            enter(*subject);
+            std::ranges::for_each(scene.spoiled, enter);
         }
     }
     return gallery;

@@ -35,6 +35,9 @@ struct Scene {
     cv::Size size;
     bool read = false;  ///< false if the file failed
     std::vector<Sighting> sightings;
+    std::optional<int> stream;      ///< which of the file's video streams, if one was chosen
+    std::string unread;             ///< why a part of the file was not seen, if one was not
+    std::vector<Sighting> spoiled;  ///< the versions that `film` made of the sightings, under their tracks' numbers
 };
 
 /// How to tell a file's subject from bystanders.
@@ -43,7 +46,7 @@ enum class Choice {
     central  ///< the face nearest to the centre
 };
 
-/// Each scene's subject as an entry, or as a miss that says why there is none.
+/// Each scene's subject as an entry, with one more for each spoiled version; or as a miss that says why there is none.
 Gallery subjects_of(const std::vector<Scene>& scenes, Choice choice, const std::string& method);
 
 /// Why a scene with no sightings has none.

@@ -12,7 +12,7 @@ struct Verify : JudgingSink {
 
     std::optional<Searcher> searcher;
 
-    void setup(Call& /*call*/) { searcher = load(); }
+    void setup(Call& call) { searcher = load(Index::Names::are_one_person, call); }
 
     Value finish(Call& call) const {
         if (call.ending() == Ending::stopped) return {};

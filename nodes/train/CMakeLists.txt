@@ -9,7 +9,7 @@ target_link_libraries(unshimmer_train PRIVATE ONNX::onnx_proto protobuf::libprot
 # The plugin itself needs no libtorch. So every build has the same nodes, and only a run that trains loads it.
 unshimmer_add_plugin(train
     SOURCES judge_params.cpp sink.cpp train_atddpm_node.cpp train_detector_node.cpp
-        train_lttgan_node.cpp train_prior_node.cpp
+        train_lttgan_node.cpp train_prior_node.cpp train_recogniser_node.cpp
     LIBRARIES unshimmer::train unshimmer::recognise)
 
 # What `product` lacks to train. It takes minutes to compile, which the demo does without.

@@ -30,7 +30,7 @@ Judges JudgeParams::load(Figures on_vgg, double lpips, double identity, Call& ca
     if (identity > 0) {
         const std::filesystem::path file = model_for(call, " --set identity=0", recogniser_);
         if (network::is_onnx(file)) {
-            judges.recogniser = onnx_recogniser(file);
+            judges.recogniser = onnx_recogniser(file, *feeding_);
         } else {
             judges.recogniser = network::read_safetensors(file);
         }
@@ -38,10 +38,10 @@ Judges JudgeParams::load(Figures on_vgg, double lpips, double identity, Call& ca
     return judges;
 }
 
-Judges::OnnxRecogniser JudgeParams::onnx_recogniser(const std::filesystem::path& file) const {
+Judges::OnnxRecogniser onnx_recogniser(const std::filesystem::path& file, recognise::Feeding feeding) {
     const network::OnnxModel model(file);
-    const int side = recognise::input_side(model, side_);
-    return {OnnxProgram(model), {recognise::template_named(*template_), side, mean_, scale_, bgr_}};
+    feeding.side = recognise::input_side(model, feeding.side);
+    return {OnnxProgram(model), feeding};
 }
 
 }  // namespace unshimmer::train

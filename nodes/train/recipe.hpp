@@ -74,7 +74,13 @@ struct DenoiserRecipe {
 
 struct DetectorRecipe {};
 
-using Recipe = std::variant<PriorRecipe, LttGanRecipe, DenoiserRecipe, DetectorRecipe>;
+struct RecogniserRecipe {
+    Judges::OnnxRecogniser teacher;
+    double hints, contrast, join;
+    int survey_faces;
+};
+
+using Recipe = std::variant<PriorRecipe, LttGanRecipe, DenoiserRecipe, DetectorRecipe, RecogniserRecipe>;
 
 /// A trainer from the library on libtorch in that folder, which is loaded only now. Throws, with the way out, if this
 /// build has none.

@@ -36,6 +36,7 @@ requirements:
     - openssl
     - zlib
     - onnx 1.21.*
+    - flatbuffers
     - libprotobuf
     - libabseil
     - libopenvino

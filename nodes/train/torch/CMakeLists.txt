@@ -1,6 +1,6 @@
 unshimmer_add_library(torch_core
-    SOURCES adversaries.cpp hardware.cpp interpreter.cpp judges.cpp losses.cpp onnx_runner.cpp optimiser.cpp
-        parameters.cpp tensors.cpp
+    SOURCES adversaries.cpp chips.cpp hardware.cpp interpreter.cpp judges.cpp losses.cpp onnx_runner.cpp optimiser.cpp
+        parameters.cpp teacher.cpp tensors.cpp whitening.cpp
     LIBRARIES libtorch unshimmer::network unshimmer::recognise)
 target_precompile_headers(unshimmer_torch_core PRIVATE aten.hpp)
 # These files only queue libtorch's kernels, and compile in half the time.
@@ -14,7 +14,8 @@ function(unshimmer_reuse_aten target)
 endfunction()
 
 add_library(unshimmer_torch MODULE
-    denoiser_trainer.cpp detector_trainer.cpp lttgan_trainer.cpp prior_trainer.cpp torch_trainer.cpp)
+    denoiser_trainer.cpp detector_trainer.cpp lttgan_trainer.cpp prior_trainer.cpp recogniser_trainer.cpp
+    torch_trainer.cpp)
 target_link_libraries(unshimmer_torch PRIVATE unshimmer::torch_core unshimmer::restore)
 target_link_options(unshimmer_torch PRIVATE LINKER:--no-undefined)
 unshimmer_reuse_aten(unshimmer_torch)

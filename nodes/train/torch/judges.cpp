@@ -2,6 +2,7 @@
 
 #include "nodes/measure/vgg.hpp"
 #include "nodes/recognise/dlib_resnet.hpp"
+#include "nodes/train/torch/chips.hpp"
 #include "nodes/train/torch/losses.hpp"
 #include "nodes/train/torch/onnx_runner.hpp"
 
@@ -20,16 +21,6 @@ network::Graph vgg_graph(const network::Weights& weights, std::size_t stages, co
         graph.outputs.emplace_back(std::to_string(stage), x * power(sum(x * x, {1}) + 1e-4, -0.5F));
     }
     return graph;
-}
-
-at::Tensor chip_grid(const recognise::Feeding& feeding, at::Device device) {
-    // Both on the scale of `grid_sampler`, on which a picture spans -1 to 1.
-    const auto points = [](imaging::Template layout) {
-        return imaging::transformed(imaging::shifting({-0.5, -0.5}), imaging::template_points(layout, 2));
-    };
-    const cv::Matx23f to_face = imaging::similarity(points(feeding.layout), points(imaging::Template::ffhq));
-    return at::affine_grid_generator(at::tensor(at::ArrayRef(to_face.val)).view({1, 2, 3}).to(device),
-                                     {1, 3, feeding.side, feeding.side}, /*align_corners=*/false);
 }
 
 }  // namespace
@@ -87,18 +78,10 @@ Identity::Identity(const Judges::Recogniser& recogniser, const Hardware& hardwar
             return resnet(weights, {chips})[0];
         };
     }
-    grid_ = chip_grid(feeding_, hardware.device);
     describe(at::zeros({2, 3, glimpse_px, glimpse_px}, hardware.device));  // a model that cannot run fails now
 }
 
-at::Tensor Identity::describe(const at::Tensor& faces) const {
-    constexpr int bilinear = 0, zeros_outside = 0, largest_px = 256;  // of which a chip skips no pixels
-    const at::Tensor small = faces.size(2) > largest_px ? at::avg_pool2d(faces, faces.size(2) / largest_px) : faces;
-    const at::Tensor chips =
-        at::grid_sampler_2d(feeding_.bgr ? small.flip(1) : small, grid_.expand({faces.size(0), -1, -1, -1}), bilinear,
-                            zeros_outside, false);
-    return network_((chips * (127.5 * feeding_.scale)).add_((127.5 - feeding_.mean) * feeding_.scale));
-}
+at::Tensor Identity::describe(const at::Tensor& faces) const { return network_(chips_of(faces, feeding_)); }
 
 at::Tensor Identity::operator()(const at::Tensor& faces, const at::Tensor& targets) const {
     return identity_loss(describe(faces), describe(targets).repeat({faces.size(0) / targets.size(0), 1}));

@@ -57,7 +57,6 @@ private:
 
     recognise::Feeding feeding_;
     std::function<at::Tensor(const at::Tensor& chips)> network_;
-    at::Tensor grid_;  ///< where in a face each pixel of the recogniser's chip lies
 };
 
 }  // namespace unshimmer::train

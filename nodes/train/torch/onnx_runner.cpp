@@ -177,7 +177,7 @@ const std::map<std::string, at::Tensor (*)(const Use&)> operations{
     {"Mul", [](const Use& use) { return use[0] * use[1]; }},
     {"Pad", pad},
     {"Pow", [](const Use& use) { return use[0].to(at::kFloat).pow(use[1]); }},
-    {"PRelu", [](const Use& use) { return at::where(use[0] > 0, use[0], use[0] * use[1].to(use[0].scalar_type())); }},
+    {"PRelu", [](const Use& use) { return at::_prelu_kernel(use[0], use[1].to(use[0].scalar_type())); }},
     {"ReduceL2", [](const Use& use) { return reduced(use, use[0].to(at::kFloat).square(), false).sqrt(); }},
     {"ReduceMean", [](const Use& use) { return reduced(use, use[0], true); }},
     {"ReduceSum", [](const Use& use) { return reduced(use, use[0], false); }},
@@ -219,9 +219,14 @@ OnnxRunner::OnnxRunner(const OnnxProgram& program, const Hardware& hardware)
     for (const auto& [name, constant] : program.constants) constants_[name] = tensor_of(constant, hardware.device);
 }
 
-at::Tensor OnnxRunner::operator()(const at::Tensor& input) const {
+std::vector<at::Tensor> OnnxRunner::values(const at::Tensor& input, const std::vector<std::string>& wanted) const {
     Tensors values = constants_;
     values[input_] = input;
+    std::map<std::string, int> readers;
+    for (const std::string& name : wanted) ++readers[name];
+    for (const OnnxProgram::Node& node : nodes_) {
+        for (const std::string& name : node.inputs) ++readers[name];
+    }
     for (const OnnxProgram::Node& node : nodes_) {
         const auto refusal = [&](std::string_view cause) {
             return std::runtime_error(
@@ -231,6 +236,7 @@ at::Tensor OnnxRunner::operator()(const at::Tensor& input) const {
         for (const std::string& name : node.inputs) {
             if (!name.empty() && !values.contains(name)) throw refusal(fmt::format("nothing gives `{}`", name));
             use.inputs.push_back(name.empty() ? at::Tensor() : values[name]);
+            if (--readers[name] == 0) values.erase(name);
         }
         try {
             values[node.output] = operations.at(node.operation)(use);
@@ -240,8 +246,12 @@ at::Tensor OnnxRunner::operator()(const at::Tensor& input) const {
             throw refusal(error.what());
         }
     }
-    if (!values.contains(output_)) throw std::runtime_error(fmt::format("{}: nothing gives `{}`", source_, output_));
-    return values[output_];
+    std::vector<at::Tensor> results;
+    for (const std::string& name : wanted) {
+        if (!values.contains(name)) throw std::runtime_error(fmt::format("{}: nothing gives `{}`", source_, name));
+        results.push_back(values[name]);
+    }
+    return results;
 }
 
 }  // namespace unshimmer::train

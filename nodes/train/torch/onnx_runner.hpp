@@ -12,7 +12,10 @@ public:
     /// Throws, naming it, if the model has an operation that is not known.
     OnnxRunner(const OnnxProgram& program, const Hardware& hardware);
 
-    at::Tensor operator()(const at::Tensor& input) const;
+    at::Tensor operator()(const at::Tensor& input) const { return values(input, {output_}).at(0); }
+
+    /// What the nodes give under these names. The others are freed as soon as they have been read.
+    std::vector<at::Tensor> values(const at::Tensor& input, const std::vector<std::string>& wanted) const;
 
 private:
     std::string source_, input_, output_;

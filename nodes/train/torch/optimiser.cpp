@@ -60,8 +60,7 @@ std::int64_t Optimiser::muon_step(const at::Tensor& gradient, double rate) const
         };
         const at::Tensor momentum = part(momentum_.flat()).lerp_(part(gradient), 1 - momentum_kept);
         const at::Tensor update = orthogonalised(part(gradient).lerp_(momentum, momentum_kept), precision_);
-        const double as_large_as_adam = 0.2 * std::sqrt(std::max(stack.rows, stack.columns));
-        part(parameters_.flat()).mul_(1 - rate * decay).sub_(update, rate * as_large_as_adam);
+        part(parameters_.flat()).mul_(1 - rate * decay).sub_(update, rate * muon_gain(stack.rows, stack.columns));
         start += length;
     }
     return start;

@@ -9,6 +9,9 @@ using State = std::map<std::string, Parameters>;
 
 at::Tensor total_of(const Tensors& losses);
 
+/// What Muon multiplies an orthogonal step by, so that it is as large as Adam's.
+inline double muon_gain(std::int64_t rows, std::int64_t columns) { return 0.2 * std::sqrt(std::max(rows, columns)); }
+
 /// Adam; or Muon (Jordan et al. 2024), which orthogonalises the momentum of wide weight matrices, with Adam for the
 /// other tensors under the same rate. No step waits for the device.
 class Optimiser {

@@ -126,6 +126,11 @@ typedef struct us_host {
     void (*trace)(us_call* call, const char* row, int64_t start_ns, int64_t end_ns);
     /* As `set_output`, but it takes over the caller's reference. */
     void (*give_output)(us_call* call, uint32_t port, us_value* value);
+    /* In `create`: a list of the nodes that an input's values come through, the earliest first. Each is a record of its
+     * `type`, the `params` that are not at their defaults, and the fields that it `adds`. */
+    us_value* (*make_lineage)(us_call* call, uint32_t port);
+    /* Whether any node has reported US_DAMAGE to this call's clip. That is settled by `close`. */
+    int32_t (*damaged)(us_call* call);
 } us_host;
 
 typedef struct us_param {

@@ -67,6 +67,13 @@ public:
     /// As `warn`, for a part of the input that was lost. The clip goes on, and the program's status becomes 1.
     void report_damage(const std::string& message) { host().report(call_, US_DAMAGE, message.c_str()); }
 
+    /// In `close`: whether any node has reported damage to the clip.
+    bool damaged() const { return host().damaged(call_) != 0; }
+
+    /// In `setup`: the nodes that an input's values come through, the earliest first. Each is a record of its `type`,
+    /// the `params` that are not at their defaults, and the fields that it `adds`.
+    Value lineage(const Input& port) const { return Value::adopt(host().make_lineage(call_, port.index())); }
+
     /// Adds to a total in the run's summary.
     void count(const char* name, std::int64_t amount = 1) { host().count(call_, name, amount); }
 
