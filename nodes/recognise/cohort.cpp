@@ -16,8 +16,11 @@ constexpr double closest_share = 1.0 / 600, next_share = 1.0 / 30;
 
 constexpr double guard_from_loss = 0.1, guard_per_loss = 12;
 
-/// Two faces that have both lost this much are not compared, and a pair below this quality is never ruled out.
-constexpr float hopeless_loss = 0.55F, least_quality_to_exclude = 0.4F;
+/// Two faces that have both lost this much are not compared.
+constexpr float hopeless_loss = 0.55F;
+
+/// A face that has lost more is never ruled out, as its damage may be of a kind that costs far more than it seems to.
+constexpr float most_loss_to_exclude = 0.3F;
 
 double stretched(float score) { return std::atanh(std::clamp<double>(score, -0.999999, 0.999999)); }
 
@@ -133,7 +136,8 @@ std::optional<CohortCalibration::Genuine> CohortCalibration::genuine_for(const S
 double CohortCalibration::miss_chance(const Standing& a, const Standing& b, float score) const {
     constexpr float reach = 0.15F;  // below the poorest grade's mean quality
     const std::optional<Genuine> same = genuine_for(a, b);
-    if (!same || quality_of(a, b) < std::max(least_quality_to_exclude, genuine.front().quality - reach)) return 1;
+    if (!same || std::max(a.loss, b.loss) > most_loss_to_exclude || quality_of(a, b) < genuine.front().quality - reach)
+        return 1;
     return std::max(same->low.rate_beyond(excess(a, b, score)), lowest_miss());
 }
 

@@ -19,7 +19,7 @@ struct TrainRecogniser : Sink {
                         "the weight of the loss on the teacher's inner maps, which falls as the budget is used"};
     Param<double> contrast{
         "contrast", 0.015, {0, 1000}, "the weight of the loss for telling a face from the latest others"};
-    Param<double> join{"join", 0.6, {0, 100}, "the weight with which dlib's own descriptor follows the result's, in use; 0 leaves it out"};
+    Param<double> join{"join", 0.75, {0, 100}, "the weight with which dlib's own descriptor follows the result's, in use; 0 leaves it out"};
     Param<int> survey{"survey",
                       2048,
                       {1, 1e6},

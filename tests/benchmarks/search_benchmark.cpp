@@ -7,7 +7,7 @@
 namespace unshimmer::recognise {
 namespace {
 
-constexpr int length = 73;  // as the default recogniser gives
+constexpr int length = 264;  // as the default recogniser gives
 
 Signature random_signature(cv::RNG& random) {
     Signature signature{std::vector<float>(length), random.uniform(0.0F, 0.08F)};
@@ -27,7 +27,7 @@ void search_gallery(benchmark::State& state) {
     const Signature probe = random_signature(random);
     for (auto _ : state) benchmark::DoNotOptimize(index.search(probe, 20));
 }
-BENCHMARK(search_gallery)->Arg(100'000)->Unit(benchmark::kMillisecond);
+BENCHMARK(search_gallery)->Arg(100'000)->Arg(1'000'000)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace unshimmer::recognise

@@ -1,60 +1,12 @@
-#include <gmock/gmock.h>
-
-#include <nlohmann/json.hpp>
-#include <opencv2/core.hpp>
-
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/media/picture.hpp"
 #include "nodes/network/onnx.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
-#include "tests/support/files.hpp"
-#include "tests/support/program.hpp"
+#include "tests/cli/recognition_fixture.hpp"
 
 namespace unshimmer {
 namespace {
 
 using nlohmann::json;
-using test::Outcome;
 using testing::AllOf;
 using testing::HasSubstr;
-
-/// Runs the program in a folder of its own, which has `ada.png`, a face, and `wall.png`.
-class Recognition : public testing::Test {
-protected:
-    Recognition() {
-        std::filesystem::current_path(folder.path());
-        save("ada.png", face);
-        save("wall.png", cv::Mat(face.size(), face.type(), cv::Scalar::all(128)));
-    }
-    ~Recognition() override { std::filesystem::current_path(before); }
-
-    void save(const std::string& name, const cv::Mat& rgb) const {
-        media::save_picture(folder / name, rgb, files::Existing::replace);
-    }
-
-    static Outcome run(const std::string& line) {
-        std::istringstream words(line);
-        return test::run_program({std::istream_iterator<std::string>(words), {}});
-    }
-
-    static json answer(const std::string& line, int status = 0) {
-        const Outcome outcome = run(line + " --json");
-        EXPECT_EQ(outcome.status, status) << outcome.err;
-        return json::parse(outcome.out);
-    }
-
-    /// What a refused command says.
-    static std::string refusal(const std::string& line) {
-        const Outcome outcome = run(line);
-        EXPECT_EQ(outcome.status, 2) << outcome.err;
-        EXPECT_EQ(outcome.out, "");
-        return outcome.err;
-    }
-
-    const std::filesystem::path before = std::filesystem::current_path();
-    const test::TemporaryFolder folder;
-    const cv::Mat face = imaging::converted(test::portrait_crop(128), CV_8UC3);
-};
 
 TEST_F(Recognition, VerifiesAClipThroughTurbulenceWithoutGeneratedPixels) {
     ASSERT_EQ(run("degrade ada.png -o clip.mp4 --strength 3 --frames 32 --shrink 2").status, 0);
@@ -95,7 +47,7 @@ TEST_F(Recognition, ABystanderInAReferenceIsNeverGuessedAt) {
 }
 
 TEST_F(Recognition, ARateBeyondTheCalibrationIsInconclusive) {
-    const json result = answer("verify ada.png ada.png --far 1e-9");
+    const json result = answer("verify ada.png ada.png --far 1e-12");
     EXPECT_EQ(result["decision"], "inconclusive");
     EXPECT_NEAR(result["score"], 1, 1e-4);
 }
@@ -134,13 +86,12 @@ TEST_F(Recognition, ANewcomersSlipGetsItsWayOut) {
     EXPECT_THAT(run("restore wall.png -o out.pgn --method none").err, HasSubstr("taken for a folder"));
 }
 
-TEST_F(Recognition, AGalleryIsRefusedByAnotherRecogniser) {
+TEST_F(Recognition, AGalleryIsSearchedByItsOwnRecogniserAndRefusedByAnother) {
     const network::Term x = network::input("x", {1, 3, 32, 32});
     folder.write("mine.onnx", network::OnnxModel({{x}, {{"y", reshape(mean(x, {2, 3}), {1, 3})}}}, {}).bytes());
     ASSERT_EQ(run("enrol ada.png -o mine.gallery --recogniser mine.onnx").status, 0);
-    EXPECT_THAT(refusal("identify ada.png --gallery mine.gallery"),
-                HasSubstr("was made with the recogniser mine.onnx"));
-    const json track = answer("identify ada.png --gallery mine.gallery --recogniser mine.onnx")["tracks"][0];
+    EXPECT_THAT(refusal("identify ada.png --gallery mine.gallery --recogniser dlib"), HasSubstr("mine.onnx"));
+    const json track = answer("identify ada.png --gallery mine.gallery")["tracks"][0];
     EXPECT_EQ(track["decision"], "inconclusive");
     EXPECT_THAT(track["reason"].get<std::string>(), HasSubstr("no calibration"));
     EXPECT_EQ(track["candidates"][0]["name"], "ada");

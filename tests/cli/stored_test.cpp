@@ -11,13 +11,28 @@
 namespace unshimmer::test {
 namespace {
 
-TEST(Stored, AGalleryOfVersion1StillNamesItsPerson) {
-    const Outcome outcome = run_program({"identify", source_file("share/demo/portrait.png"), "--gallery",
-                                         source_file("tests/cli/stored/1.gallery"), "--json"});
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    const auto best = nlohmann::json::parse(outcome.out).at("tracks").at(0).at("candidates").at(0);
-    EXPECT_EQ(best.at("name"), "portrait");
-    EXPECT_GT(best.at("score"), 0.99);
+/// What `identify` says of the demo's portrait, given a stored file for one of its options.
+nlohmann::json track_with(const std::string& option, const std::string& stored) {
+    const std::string portrait = source_file("share/demo/portrait.png");
+    std::vector<std::string> words{"identify", portrait, option, source_file("tests/cli/stored/" + stored), "--json"};
+    if (option != "--gallery") words.insert(words.end(), {"--gallery", portrait});
+    const Outcome outcome = run_program(words);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return nlohmann::json::parse(outcome.out).at("tracks").at(0);
+}
+
+TEST(Stored, AGalleryOfEachVersionStillNamesItsPersonWithItsOwnRecogniser) {
+    for (const char* stored : {"1.gallery", "2.gallery"}) {
+        const auto track = track_with("--gallery", stored);
+        EXPECT_EQ(track.at("decision"), "match") << stored;
+        EXPECT_EQ(track.at("candidates").at(0).at("name"), "portrait");
+        EXPECT_GT(track.at("candidates").at(0).at("score"), 0.99);
+    }
+}
+
+TEST(Stored, ACalibrationOfEachVersionKeepsItsThresholds) {
+    EXPECT_NEAR(track_with("--calibration", "1.calibration.json").at("threshold"), 0.90862, 1e-5);
+    EXPECT_NEAR(track_with("--calibration", "2.calibration.json").at("threshold"), 0.99961, 1e-4);
 }
 
 TEST(Stored, AReportOfVersion1StillReplays) {

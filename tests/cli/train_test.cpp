@@ -4,9 +4,11 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <opencv2/core.hpp>
 #include <set>
 #include <thread>
 
+#include "nodes/network/onnx.hpp"
 #include "nodes/train/checkpoint.hpp"
 #include "tests/cli/outcome.hpp"
 #include "tests/nodes/measure/made_weights.hpp"
@@ -63,6 +65,28 @@ protected:
         return read_file(output);
     }
 };
+
+TEST_F(Training, ARecogniserLearnsFromAnyTeacherAndResumesExactly) {
+    write_crops(input, 12, 128);
+    const network::Term x = network::input("x", {1, 3, 32, 32});
+    const network::Term cells = average_pool(x, 4, 4) + average_pool(x, 4, 4);
+    const std::string teacher =
+        folder.write("teacher.onnx", network::OnnxModel({{x}, {{"y", reshape(cells, {1, 192})}}}, {}).bytes());
+    const auto trained = [&](const std::string& name, const std::string& steps) {
+        return result_of(command("recogniser",
+                                 {"--aligned", "--teacher", teacher, "--steps", steps, "--resume", "--set", "vary=0",
+                                  "--set", "degradation=mild", "--set", "network.survey=2", "--set", "network.warmup=0",
+                                  "--set", "network.anneal=0", "--set", "network.hints=0"},
+                                 name));
+    };
+    EXPECT_LT(trained("whole", "4").at("losses").at("descriptor"), 1.5);
+    trained("parts", "2");
+    trained("parts", "4");
+    EXPECT_TRUE(read_file(weights("whole")) == read_file(weights("parts")));
+    EXPECT_GT(cv::norm(network::read_safetensors(weights("whole")).at("describe.0.weight").row()), 0);
+    const std::string picture = input + "/0.png";
+    EXPECT_NEAR(result_of({"verify", picture, picture, "--recogniser", weights("whole"), "--json"})["score"], 1, 1e-4);
+}
 
 TEST_F(Training, TwoDozenPhotographsGiveWeightsThatRestoreTakes) {
     write_photographs(input, 24);

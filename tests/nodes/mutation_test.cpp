@@ -11,7 +11,8 @@
 #include "nodes/network/models/denoiser.hpp"
 #include "nodes/network/models/detector.hpp"
 #include "nodes/network/models/lttgan.hpp"
-#include "nodes/recognise/calibration.hpp"
+#include "nodes/recognise/calibrate.hpp"
+#include "nodes/recognise/calibration_file.hpp"
 #include "nodes/recognise/dlib_file.hpp"
 #include "nodes/recognise/index.hpp"
 #include "nodes/recognise/pairs.hpp"
@@ -141,13 +142,20 @@ TEST_F(Mutated, GalleriesAreRefusedByNameOrSearched) {
 }
 
 TEST_F(Mutated, CalibrationsAreRefusedByNameOrGiveThresholds) {
-    const recognise::Calibration sound{
-        {"toy", "print"}, "fuse", {0.05F, 0.1F}, {{1, 0, 900, 30, 0.9, {-1, 0.2F, 0.4F}}}};
-    EXPECT_SOUND(survey(to_json(sound), [](const auto& path) {
-        if (const auto read = recognise::read_calibration(path); const auto* cell = read.cell(0.07F, 0.01F)) {
-            for (const double rate : {1.0, 0.5, 1e-9}) cell->threshold(rate);
-        }
-    }));
+    test::People people(1, 4);
+    std::vector<recognise::Entry> faces = people.pictures(30);
+    std::ranges::move(people.pictures(30), std::back_inserter(faces));
+    const auto use = [&](const auto& path) {
+        const auto read = recognise::read_calibration(path);
+        const auto* cohorts = dynamic_cast<const recognise::CohortCalibration*>(read.get());
+        const recognise::Standing face =
+            read->standing_of({std::vector<float>(cohorts ? cohorts->loss.weights.size() - 3 : 4, 1), 0.02F});
+        for (const double rate : {1.0, 0.5, 1e-9}) read->threshold(face, face, rate);
+        read->miss_chance(face, face, 0.5F);
+        read->likelihood_ratio(face, face, 0.5F);
+    };
+    EXPECT_SOUND(survey(to_json(recognise::calibrate(faces, 1)), use));
+    EXPECT_SOUND(survey(test::read_file(test::source_file("tests/cli/stored/1.calibration.json")), use));
 }
 
 TEST_F(Mutated, CsvAndPairsFilesAreRefusedByNameOrRead) {

@@ -31,5 +31,7 @@ def damaged(faces: list[Listed], kind: str, folder: Path) -> list[Listed]:
              "-c:v", "libx264", "-g", "1", "-qp", crf, "-preset", "veryfast", "-f", "h264", "-"],
             input=b"".join(file.read_bytes() for file, _ in faces), capture_output=True, check=True,
         ).stdout  # fmt: skip
-        subprocess.run([*ffmpeg, "-f", "h264", "-i", "-", "-start_number", "0", folder / "%d.png"], input=video, check=True)
+        subprocess.run(
+            [*ffmpeg, "-f", "h264", "-i", "-", "-start_number", "0", folder / "%d.png"], input=video, check=True
+        )
     return [(folder / f"{i}.png", name) for i, (_, name) in enumerate(faces)]

@@ -86,6 +86,14 @@ TEST(Tracker, KeepsAnIdThroughAShortGapAndNotThroughALongOne) {
     EXPECT_EQ(spans_of(missed_for(6)), Spans({{0, 14}, {21, 39}}));
 }
 
+TEST(Tracker, EndsATrackWhereAFaceChangesForGoodByLessThanAnyOneFrameMay) {
+    const auto flickering = [](double later) {
+        return spans_of(tracked(30, [=](int n) { return Scene{{{{50, 50}, (n < 16 ? 1 : later) + 0.04 * (n % 2)}}}; }));
+    };
+    EXPECT_EQ(flickering(1), Spans({{0, 29}}));
+    EXPECT_EQ(flickering(0.87), Spans({{0, 15}, {16, 29}}));
+}
+
 TEST(Tracker, DropsWhatIsBriefOrNeverSureAndKeepsWhatWeakens) {
     const auto scored = [](const std::function<float(int)>& score) {
         return spans_of(tracked(30, [&](int n) { return Scene{{{{50, 50}, 1, score(n)}}}; }));

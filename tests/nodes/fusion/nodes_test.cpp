@@ -47,6 +47,16 @@ Face still_of(const Track& track, const Value& frames = {}) {
     return fuse({track}, {{"video", false}, {"stills", true}, {"frames", frames}}).back()["stills"].at(0);
 }
 
+TEST(Fuse, MakesAStillOfEachPoseOnRequest) {
+    std::vector<cv::Mat> crops = test::noisy(test::portrait_crop(128), 10);
+    std::ranges::copy(test::noisy(test::stranger_crop(128), 6), std::back_inserter(crops));
+    const Value stills = fuse({track_of(crops)}, {{"video", false}, {"stills", true}, {"poses", 3}}).back()["stills"];
+    ASSERT_EQ(stills.size(), 2);
+    EXPECT_FALSE(stills.at(0).has("pose"));
+    EXPECT_EQ(stills.at(1).get<int>("pose"), 2);
+    EXPECT_EQ(stills.at(0).get<int>("fused") + stills.at(1).get<int>("fused"), 16);
+}
+
 std::vector<int> fused_counts(const std::vector<Value>& ticks) {
     std::vector<int> counts;
     counts.reserve(ticks.size());

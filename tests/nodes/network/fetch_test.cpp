@@ -51,6 +51,17 @@ private:
     std::thread thread_;
 };
 
+/// The shipped calibration, and every gallery that `mbf` has made, rest on this hash.
+TEST(Espdl, TheMakersFileBecomesTheSameModelInEveryRelease) {
+    const char* download = std::getenv("UNSHIMMER_MBF");
+    if (!download) GTEST_SKIP() << "UNSHIMMER_MBF does not name Espressif's file";
+    const test::TemporaryFolder folder;
+    const std::vector<Model> models = read_catalogue();
+    fetch(*std::ranges::find(models, "mbf", &Model::name), download, folder / "mbf.onnx", [](auto...) { return true; });
+    EXPECT_EQ(files::sha256_of_file(folder / "mbf.onnx"),
+              "7ffd7c46d5ccf14cab5821e875709049b88145043f57375bf4ea68ee96bdf523");
+}
+
 class Fetch : public testing::Test {
 protected:
     Fetch() { setenv("no_proxy", "127.0.0.1", 1); }

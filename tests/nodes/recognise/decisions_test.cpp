@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "nodes/recognise/calibrate.hpp"
+#include "nodes/recognise/calibration_file.hpp"
 #include "nodes/recognise/evaluation.hpp"
-#include "nodes/recognise/index.hpp"
 #include "nodes/recognise/pairs.hpp"
 #include "tests/nodes/recognise/people.hpp"
 #include "tests/support/files.hpp"
@@ -14,17 +15,36 @@ using testing::ThrowsMessage;
 
 constexpr float sharp = 0.01F;
 constexpr float soft = 0.08F;
-constexpr float smeared = 0.2F;
 
-Calibration calibrated() {
-    test::People people(1);
-    std::vector<Entry> faces;
-    for (const float blur : {sharp, soft, smeared}) std::ranges::move(people.pictures(200, blur), back_inserter(faces));
-    return calibrate(faces, 1);
+/// Of 300 people, a sharp and a soft picture on each of two days.
+const std::shared_ptr<const CohortCalibration>& calibrated() {
+    static const auto made = [] {
+        test::People people(1);
+        std::vector<Entry> faces;
+        for (int day = 0; day < 2; ++day) {
+            for (int person = 0; person < 300; ++person) {
+                faces.push_back(people.picture(person, sharp));
+                faces.push_back(people.picture(person, soft));
+                faces.back().file = faces.end()[-2].file;
+            }
+        }
+        return std::make_shared<const CohortCalibration>(calibrate(faces, 1));
+    }();
+    return made;
 }
 
-Evaluation evaluated(const std::vector<Entry>& probes, const std::vector<Entry>& gallery, const Judge& judge) {
-    return evaluate(score_table({{}, probes}, {{}, gallery}, Faces::restored), judge, 0.1);
+Evaluation evaluated(const std::vector<Entry>& probes, const Gallery& gallery, const Judge& judge) {
+    return evaluate(score_table({{}, probes}, Searcher(gallery, judge), Faces::restored), judge, 0.1);
+}
+
+Comparison comparison_at(float score, float blur = sharp, std::size_t one_of = 1) {
+    test::People people(9);
+    return {score, calibrated()->standing_of(people.picture(900, blur).signature),
+            calibrated()->standing_of(people.picture(901).signature), one_of};
+}
+
+Verdict verdict_of(const Judge& judge, const Comparison& comparison) {
+    return judge.verdict(comparison, judge.miss_chance(comparison));
 }
 
 TEST(Rates, IntervalsAreWilsons) {
@@ -47,79 +67,133 @@ TEST(Rates, TiedScoresNeverExceedTheRate) {
     EXPECT_EQ(count_reaching(scores, threshold_for(scores, 0.1)), 0);
 }
 
-TEST(Calibration, GivesTheRateAskedForOnNewPeopleAtEveryBlur) {
-    const Judge judge{0.02, calibrated()};
+TEST(Rates, AnIntervalAtAnEstimatedThresholdCoversTheTruth) {
+    std::mt19937 random(1);
+    const auto drawn = [&](float mean) {
+        std::vector<float> scores(102);
+        for (float& value : scores) value = std::normal_distribution<float>(mean)(random);
+        return scores;
+    };
+    const double truth = Tail{1.8, 1}.rate_beyond(Tail{}.value_at(0.1));
+    int covered = 0;
+    for (int trial = 0; trial < 2000; ++trial) {
+        const std::vector<float> genuine = drawn(1.8F);
+        const Rate found = rate_at(genuine, genuine.size(), drawn(0), 0.1, 102);
+        covered += static_cast<int>(found.low <= truth && truth <= found.high);
+    }
+    EXPECT_NEAR(covered / 2000.0, 0.96, 0.02);
+}
+
+TEST(Tail, ReachesRatesBeyondItsSample) {
+    std::mt19937 random(2);
+    std::vector<float> values(200'000);
+    for (float& value : values) value = std::normal_distribution<float>(3, 2)(random);
+    EXPECT_NEAR(Tail::upper(values, 1e-3).value_at(1e-8), 3 + 2 * 5.612, 0.5);
+    EXPECT_NEAR(Tail::lower(values, 0.01).rate_beyond(3 - 2 * 2.326), 0.01, 0.001);
+}
+
+TEST(Calibration, HoldsBothRatesOnNewPeopleAtEveryBlur) {
+    const Judge judge{0.02, calibrated(), {}, 0.03};
     test::People people(2);
-    for (const auto& [probe, reference] : {std::pair{sharp, sharp}, {soft, sharp}, {sharp, soft}, {smeared, smeared}}) {
+    for (const auto& [probe, reference] : {std::pair{sharp, sharp}, {soft, sharp}, {sharp, soft}, {soft, soft}}) {
+        SCOPED_TRACE(testing::Message() << probe << " against " << reference);
         const Evaluation result =
-            evaluated(people.pictures(150, probe, 1000), people.pictures(150, reference, 1000), judge);
-        EXPECT_NEAR(result.accepted_impostor.value, 0.02, 0.008) << probe << " against " << reference;
+            evaluated(people.pictures(200, probe, 1000), {{}, people.pictures(200, reference, 1000)}, judge);
+        EXPECT_LT(result.accepted_impostor.value, 0.028);
+        EXPECT_LT(result.excluded_genuine.value, 0.06);
+        EXPECT_GT(result.accepted_genuine.value, 0.9);
+        EXPECT_GT(result.excluded_impostor.value, 0.9);
     }
 }
 
-TEST(Calibration, LookAlikeGroupsHoldTheRateAmongPeopleOfOneKind) {
+TEST(Calibration, HoldsTheRateAmongPeopleOfOneKind) {
     test::People people(3);
-    std::vector<Entry> mixed;
-    std::vector<Entry> probes;
-    std::vector<Entry> gallery;
-    mixed.reserve(300);
-    for (int i = 0; i < 300; ++i) mixed.push_back(people.picture(i, sharp, 1 + i % 4));
-    for (int i = 1000; i < 1100; ++i) {
+    std::vector<Entry> mixed, probes, gallery;
+    mixed.reserve(1200);
+    for (int i = 0; i < 1200; ++i) mixed.push_back(people.picture(i, sharp, i % 4));
+    for (int i = 2000; i < 2150; ++i) {
         probes.push_back(people.picture(i, sharp, 1));
         gallery.push_back(people.picture(i, sharp, 1));
     }
-    const auto accepted = [&](int groups) {
-        return evaluated(probes, gallery, {0.01, calibrate(mixed, groups)}).accepted_impostor.value;
-    };
-    EXPECT_GT(accepted(1), 1.8 * accepted(4));
-    EXPECT_LT(accepted(4), 0.02);
+    const Evaluation result =
+        evaluated(probes, {{}, gallery}, {0.01, std::make_shared<CohortCalibration>(calibrate(mixed, 16))});
+    EXPECT_LT(result.accepted_impostor.value, 0.015);
+    EXPECT_GT(result.accepted_genuine.value, 0.95);
+    EXPECT_EQ(result.excluded_impostor.value, 0) << "nobody had two pictures";
 }
 
-TEST(Calibration, RefusesTooFewFaces) {
+TEST(Calibration, RefusesTooFewPeople) {
     EXPECT_THAT([] { calibrate(test::People(1).pictures(3), 1); },
                 ThrowsMessage<std::runtime_error>(HasSubstr("too few")));
 }
 
 TEST(Calibration, SurvivesItsFile) {
-    Calibration before = calibrated();
+    CohortCalibration before = *calibrated();
     before.recogniser = {"a \"net\"", "abc"};
     const test::TemporaryFolder folder;
-    const Calibration after = read_calibration(folder.write("c.json", "\xEF\xBB\xBF" + to_json(before)));
-    EXPECT_EQ(after.recogniser.name, before.recogniser.name);
-    EXPECT_EQ(after.blur_limits, before.blur_limits);
-    EXPECT_NEAR(*after.cell(soft, sharp)->threshold(0.003), *before.cell(soft, sharp)->threshold(0.003), 1e-5);
+    const auto after = read_calibration(folder.write("c.json", "\xEF\xBB\xBF" + to_json(before)));
+    EXPECT_EQ(after->recogniser.name, before.recogniser.name);
+    const Signature face = test::People(5).picture(700, soft).signature;
+    const Standing was = before.standing_of(face), is = after->standing_of(face);
+    EXPECT_EQ(after->threshold(is, is, 0.003).value, before.threshold(was, was, 0.003).value);
+    EXPECT_EQ(after->likelihood_ratio(is, is, 0.5F), before.likelihood_ratio(was, was, 0.5F));
 
-    std::ranges::reverse(before.cells[0].thresholds);
+    before.cohorts[1].faces.values.resize(7);
     for (const std::string& bad : {to_json(before), std::string("{}"), std::string("[1,")}) {
         EXPECT_THAT([&] { read_calibration(folder.write("bad.json", bad)); },
                     ThrowsMessage<std::runtime_error>(HasSubstr("bad.json: is not a usable calibration")));
     }
 }
 
-TEST(Judge, AsksMoreOfAScoreThatWasOneOfMany) {
-    const Judge judge{0.1, calibrated()};
-    const float alone = *judge.threshold_of({0, sharp, sharp});
-    EXPECT_EQ(judge.verdict({alone, sharp, sharp, 1}).decision, Decision::match);
-    EXPECT_EQ(judge.verdict({alone, sharp, sharp, 50}).decision, Decision::no_match);
+TEST(Judge, AScoreThatWasOneOfManyNeedsMoreAndIsNotRuledOutForThat) {
+    const Judge judge{0.01, calibrated()};
+    EXPECT_EQ(verdict_of(judge, comparison_at(0.75F, soft)).decision, Decision::match);
+    EXPECT_EQ(verdict_of(judge, comparison_at(0.75F, soft, 1'000'000)).decision, Decision::inconclusive);
+    EXPECT_EQ(verdict_of(judge, comparison_at(0, soft, 1'000'000)).decision, Decision::no_match);
+}
+
+TEST(Judge, TheLikelihoodRatioRisesWithTheScoreThroughOne) {
+    const Judge judge{0.01, calibrated()};
+    std::vector<double> ratios;
+    for (int step = -10; step <= 8; ++step)
+        ratios.push_back(judge.likelihood_ratio(comparison_at(step / 10.0F, soft)).value());
+    EXPECT_TRUE(std::ranges::is_sorted(ratios));
+    EXPECT_LT(ratios.front(), 0.01);
+    EXPECT_GT(ratios.back(), 1000);
 }
 
 TEST(Judge, SaysWhyItCannotDecide) {
     const auto why = [](const Judge& judge, const Comparison& comparison) {
-        const Verdict verdict = judge.verdict(comparison);
+        const Verdict verdict = verdict_of(judge, comparison);
         return verdict.decision == Decision::inconclusive ? verdict.reason : "decided";
     };
     const Judge judge{0.01, calibrated()};
-    EXPECT_THAT(why({}, {1, sharp, sharp}), HasSubstr("no calibration"));
-    EXPECT_THAT(why(judge, {1, sharp, sharp, 100000}), HasSubstr("measured down to"));
-    EXPECT_THAT(why(judge, {1, 0.4F, sharp}), HasSubstr("no faces as blurred"));
-    EXPECT_THAT(why(judge, {0, smeared, sharp}), HasSubstr("of genuine pairs match"));
-    EXPECT_EQ(why(judge, {0, soft, sharp}), "decided");
+    Comparison treated = comparison_at(1);
+    treated.probe.unmeasured = "sharpen amount=9";
+    EXPECT_THAT(why({}, comparison_at(1)), HasSubstr("no calibration"));
+    EXPECT_THAT(why(judge, treated), HasSubstr("sharpen amount=9"));
+    EXPECT_THAT(why(judge, comparison_at(1, sharp, 1'000'000'000)), HasSubstr("the calibration reaches"));
+    EXPECT_THAT(why(judge, comparison_at(1, 0.4F)), HasSubstr("no faces as blurred"));
+    EXPECT_THAT(why({0.01, calibrated(), {}, 1e-6}, comparison_at(0)), HasSubstr("--miss"));
+    EXPECT_EQ(why(judge, comparison_at(0, soft)), "decided");
 }
 
 TEST(Judge, AGivenThresholdOverridesTheCalibration) {
     const Judge judge{0.01, calibrated(), 0.25F};
-    EXPECT_EQ(judge.verdict({0.25F, 0.4F, sharp, 100000}).decision, Decision::match);
-    EXPECT_EQ(judge.verdict({0.24F, smeared, sharp}).decision, Decision::no_match);
+    EXPECT_EQ(verdict_of(judge, comparison_at(0.25F, 0.4F, 100000)).decision, Decision::match);
+    EXPECT_EQ(verdict_of(judge, comparison_at(0.24F, 0.4F)).decision, Decision::no_match);
+}
+
+TEST(Searcher, NobodyIsRuledOutOfAGalleryThatCouldNotEnrolEveryone) {
+    test::People people(6);
+    const Scene scene{.read = true, .sightings = {{.signature = people.picture(777).signature}}};
+    Gallery gallery{{}, people.pictures(5, sharp, 1000)};
+    const auto decision = [&] {
+        return Searcher(gallery, {0.01, calibrated()}).identify(scene, 1).at(0).verdict.decision;
+    };
+    EXPECT_EQ(decision(), Decision::no_match);
+    gallery.misses.push_back({"777", "777.png", "no face was found"});
+    EXPECT_EQ(decision(), Decision::inconclusive);
 }
 
 TEST(Evaluation, CountsRanksMissesAndStrangers) {
@@ -145,8 +219,7 @@ TEST(Evaluation, CountsRanksMissesAndStrangers) {
 TEST(Evaluation, AReferenceWithNoFaceIsAMiss) {
     test::People people(4);
     const Gallery gallery{{}, people.pictures(3), {{"3", "3.png", "no face"}}};
-    const ScoreTable table = score_table({{}, people.pictures(4)}, gallery, Faces::restored);
-    EXPECT_EQ(evaluate(table, {}, 0.1).top[3].value, 0.75);
+    EXPECT_EQ(evaluated(people.pictures(4), gallery, {}).top[3].value, 0.75);
 }
 
 TEST(Pairs, ReadsAFileHoweverItWasSaved) {

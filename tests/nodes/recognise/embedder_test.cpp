@@ -7,6 +7,7 @@
 #include "nodes/imaging/pixels.hpp"
 #include "nodes/imaging/warp.hpp"
 #include "nodes/network/catalogue.hpp"
+#include "nodes/network/network.hpp"
 #include "nodes/recognise/blur.hpp"
 #include "nodes/recognise/dlib_resnet.hpp"
 #include "nodes/recognise/index.hpp"

@@ -21,7 +21,7 @@ using testing::ThrowsMessage;
 
 Gallery small_gallery() {
     return {{"net", "abc"},
-            {{"Zoë", "z.png", "gan", true, {{1, 2}, 0.5}, Signature{{-1, -2}, 0.25}}},
+            {{"Zoë", "z.png", "gan", true, {{1, 2}, 0.5, "fuse, gan-invert"}, Signature{{-1, -2}, 0.25}}},
             {{"x", "x.png", "no face"}}};
 }
 
@@ -102,9 +102,37 @@ TEST(Index, ListsEachPersonOnceByTheirClosestEntry) {
     const std::vector<Candidate> found = index.search(entries.back().signature, 1000);
     ASSERT_EQ(found.size(), 50);
     EXPECT_EQ(index.people()[found[0].person], "7");
-    EXPECT_EQ(found[0].entry, 50);
+    EXPECT_EQ(index.rows()[found[0].row].entry, &entries.back());
     EXPECT_TRUE(std::ranges::is_sorted(found, std::greater{}, &Candidate::score));
     EXPECT_EQ(index.search(entries.back().signature, 3).size(), 3);
+}
+
+TEST(Index, FindsExactlyWhoAFullSearchFinds) {
+    test::People people(4, 100);
+    const std::vector<Entry> entries = people.pictures(3000, 0.1F);
+    const Index index(entries);
+    for (const Entry& probe : people.pictures(10, 0.1F, 5000)) {
+        std::vector<float> all;
+        all.reserve(entries.size());
+        for (const Entry& entry : entries) all.push_back(score(probe.signature, entry.signature));
+        std::ranges::sort(all, std::greater());
+        for (std::size_t rank = 0; const Candidate& found : index.search(probe.signature, 20))
+            EXPECT_EQ(found.score, all[rank++]);
+    }
+}
+
+TEST(Index, SeveralPoorReferencesAreBetterThanAnyOfThem) {
+    test::People people(5);
+    const std::vector entries{people.picture(1, 0.1F), people.picture(1, 0.1F), people.picture(1, 0.1F)};
+    const Signature probe = people.picture(1, 0.1F).signature;
+    const float together = Index(entries).search(probe, 1).at(0).score;
+    for (const Entry& entry : entries) EXPECT_GT(together, score(probe, entry.signature));
+}
+
+TEST(Combined, AShortOrBlurredDescriptorCountsForLess) {
+    const Signature good{{1, 0}, 0.01F};
+    EXPECT_GT(score(combined(std::vector{good, Signature{{0, 0.4F}, 0.01F}}), good), 0.98);
+    EXPECT_GT(score(combined(std::vector{good, Signature{{0, 1}, 0.2F}}), good), 0.98);
 }
 
 }  // namespace

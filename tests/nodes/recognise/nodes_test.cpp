@@ -4,7 +4,6 @@
 
 #include "nodes/files/csv.hpp"
 #include "nodes/imaging/warp.hpp"
-#include "nodes/recognise/calibration.hpp"
 #include "nodes/recognise/embedding_value.hpp"
 #include "plugins/harness.hpp"
 #include "tests/nodes/imaging/portrait.hpp"
@@ -36,9 +35,10 @@ protected:
     }
 
     void show(Harness& sink, const std::string& subject, const std::vector<Face>& faces,
-              Ending ending = Ending::complete) {
+              Ending ending = Ending::complete, int day = 0) {
         const Value frame = Value::record({{"image", cv::Mat(400, 400, CV_8UC1)}});
-        const Value clip = Value::record({{"name", subject + ".png"}, {"subject", subject}});
+        const Value clip =
+            Value::record({{"name", std::string(day % 2, '_') + subject + ".png"}, {"subject", subject}});
         sink.run_clip({Value::record({{"faces", faces}, {"frame", frame}})}, clip, ending);
     }
 
@@ -59,7 +59,7 @@ protected:
     std::string calibrate() {
         const std::string path = folder / "calibration.json";
         Harness sink = node("calibrate", {{"path", path}});
-        for (int i = 0; i < 300; ++i) show(sink, std::to_string(i / 2), {face(1000 + i / 2)});
+        for (int i = 0; i < 300; ++i) show(sink, std::to_string(i / 2), {face(1000 + i / 2)}, Ending::complete, i);
         EXPECT_EQ(sink.finish().get<int>("subjects"), 300);
         return path;
     }
@@ -76,7 +76,7 @@ TEST(Embed, DescribesTheRestoredAndTheRawCrop) {
     const Face small = Value::record({{"status", "too-small"}});
     const Value faces = node("embed").process({{"faces", Value::list({restored, small})}})["faces"];
 
-    EXPECT_EQ(recogniser_in(faces.at(0)["embedding"]).name, "dlib");
+    EXPECT_EQ(recogniser_in(faces.at(0)["embedding"]).name, "range-1");
     EXPECT_GT(signature_in(faces.at(0)["raw_embedding"]).blur, 2 * signature_in(faces.at(0)["embedding"]).blur);
     EXPECT_FALSE(faces.at(1).has("embedding"));
 }
@@ -143,27 +143,29 @@ TEST_F(Sinks, AnotherRecogniserIsRefused) {
     EXPECT_THAT(test::error_of([&] { verify({face(0, 150, 100, "other")}); }), HasSubstr("--recogniser"));
 }
 
-TEST_F(Sinks, IdentifyAllowsForTheGalleryAndTheTracks) {
+TEST_F(Sinks, IdentifyAnswersForEachTrackWhoeverElseIsSeen) {
     enrol(10);
     Harness sink = node("identify", {{"gallery", gallery}, {"calibration", calibrate()}, {"top", 3}});
-    show(sink, "alone", {face(4)});
-    show(sink, "together", {face(4), face(77)});
-    show(sink, "crowd", std::vector<Face>(20, face(4)));
+    const Face known = face(4);
+    show(sink, "alone", {known});
+    show(sink, "together", {known, face(77)});
     const Value found = sink.finish()["tracks"];
 
     EXPECT_EQ(decision_of(found.at(0)), "match");
     EXPECT_EQ(found.at(0)["candidates"].size(), 3);
     EXPECT_EQ(found.at(0)["candidates"].at(0).get<std::string>("name"), "4");
-    EXPECT_GT(found.at(1).get<double>("threshold"), found.at(0).get<double>("threshold"));
+    EXPECT_EQ(found.at(1).get<double>("threshold"), found.at(0).get<double>("threshold"));
     EXPECT_EQ(decision_of(found.at(2)), "not-in-gallery");
-    EXPECT_EQ(decision_of(found.at(3)), "inconclusive");
+    EXPECT_GT(found.at(0)["candidates"].at(0).get<double>("likelihood_ratio"), 100);
 }
 
-TEST_F(Sinks, ACalibrationHoldsForItsOwnMethodOnly) {
-    enrol(1);
-    EXPECT_THAT(test::error_of(
-                    [&] { node("verify", {{"gallery", gallery}, {"calibration", calibrate()}, {"method", "gan"}}); }),
-                HasSubstr("--method none"));
+TEST_F(Sinks, CombineGivesOneFaceForEachTrack) {
+    const Face first = face(1), turned = face(1).with({{"pose", 2}, {"frames_used", std::vector{7, 8}}});
+    const Value faces = node("combine").process({{"faces", Value::list({first, turned, face(2)})}})["faces"];
+    ASSERT_EQ(faces.size(), 2);
+    EXPECT_THAT(faces.at(0)["other_poses"].at(0).as<std::vector<int>>(), ElementsAre(7, 8));
+    EXPECT_NE(signature_in(faces.at(0)["embedding"]), signature_in(first["embedding"]));
+    EXPECT_FALSE(faces.at(1).has("other_poses"));
 }
 
 TEST_F(Sinks, EvaluateTakesTheCentralFaceAndCountsNoFaceAsAMiss) {
