@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <opencv2/core.hpp>
 #include <set>
 #include <stdexcept>
@@ -138,11 +139,16 @@ double excess_of(const CohortCalibration& calibration, const Face& a, const Face
     return calibration.excess(a.standing, b.standing, score(*a.signature, *b.signature));
 }
 
-/// The strictest tail of three: where neither face is poor, one is, or both are.
+/// The strictest tail of three: where neither face is poor, one is, or both are. It is then moved up to where it holds
+/// for the good faces of every group that is large enough to measure.
 void fit_strangers(std::span<const Face> faces, int groups, CohortCalibration& calibration) {
     const float poor = (calibration.cohorts[0].loss + calibration.cohorts[1].loss) / 2;
+    constexpr double checked_rate = 0.01;
+    constexpr std::ptrdiff_t fewest_checked = 2000;
     std::array<std::vector<float>, 3> cells;
+    double strictest = std::numeric_limits<double>::lowest();
     for (const std::vector<const Face*>& group : look_alikes(faces, groups)) {
+        const std::ptrdiff_t first = std::ssize(cells[0]);
         for (std::size_t i = 0; i < group.size(); ++i) {
             for (std::size_t j = 0; j < i; ++j) {
                 const Face &a = *group[i], &b = *group[j];
@@ -152,6 +158,9 @@ void fit_strangers(std::span<const Face> faces, int groups, CohortCalibration& c
                                                   CohortCalibration::guard(a.standing, b.standing)));
             }
         }
+        if (std::ssize(cells[0]) - first < fewest_checked) continue;
+        strictest =
+            std::max<double>(strictest, threshold_for({cells[0].begin() + first, cells[0].end()}, checked_rate));
     }
     const std::size_t largest = std::ranges::max(cells, {}, &std::vector<float>::size).size();
     std::vector<Tail> tails;
@@ -160,7 +169,8 @@ void fit_strangers(std::span<const Face> faces, int groups, CohortCalibration& c
         const double rate = std::max(stranger_rate, fewest_beyond / static_cast<double>(cell.size()));
         if (cell.size() == largest || rate <= 0.01) tails.push_back(Tail::upper(std::move(cell), std::min(rate, 0.05)));
     }
-    calibration.strangers = std::ranges::max(tails, {}, [](const Tail& tail) { return tail.value_at(0.01); });
+    calibration.strangers = std::ranges::max(tails, {}, [](const Tail& tail) { return tail.value_at(checked_rate); });
+    calibration.strangers.centre += std::max(0.0, strictest - calibration.strangers.value_at(checked_rate));
 }
 
 /// In grades of quality with equally many pairs.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,8 +29,8 @@ public:
     };
 
     explicit Index(std::span<const Entry> entries, Names names = Names::tell_people_apart);
-    Index(Index&&) = default;
-    Index& operator=(Index&&) = default;
+    Index(Index&&) noexcept = default;
+    Index& operator=(Index&&) noexcept = default;
 
     /// The names, each once, in the order of their first entries.
     const std::vector<std::string>& people() const { return people_; }
@@ -47,7 +47,7 @@ private:
     std::vector<std::string> people_;
     std::vector<Row> rows_;
     std::vector<std::size_t> starts_;  ///< of each person's rows, and then their end
-    std::deque<Signature> combined_;
+    std::list<Signature> combined_;
     PackedRows packed_;
 };
 

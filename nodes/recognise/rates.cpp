@@ -48,7 +48,8 @@ Rate rate_at(std::span<const float> genuine, std::size_t trials, const std::vect
     const double reach = z * std::sqrt(rate * (1 - rate) / std::max(independent, 1.0));
     const double one = 1 / std::max<double>(impostors.size(), 1);
     const Rate found = reaching(rate);
-    const double strictest = rate - reach > 0 ? reaching(rate - reach).value : 0,
+    // Unless a few impostors are expected beyond it, the true threshold may lie anywhere above them all.
+    const double strictest = rate * independent >= 2.5 ? reaching(std::max(rate - reach, 0.0)).value : 0,
                  laxest = reaching(rate + reach + one).value;
     return {found.value, std::max(0.0, found.value - std::hypot(found.value - found.low, found.value - strictest)),
             std::min(1.0, found.value + std::hypot(found.high - found.value, laxest - found.value))};

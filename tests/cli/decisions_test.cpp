@@ -1,5 +1,7 @@
 // What `verify` and `identify` decide about two real people, with the shipped recogniser and calibration.
 
+#include <fmt/format.h>
+
 #include "tests/cli/recognition_fixture.hpp"
 
 namespace unshimmer {
@@ -28,7 +30,7 @@ protected:
     /// Grace and then Ada, from afar, with no other sign of the cut.
     static void film_one_after_the_other() {
         for (const std::string name : {"grace", "ada"})
-            ASSERT_EQ(run("degrade " + name + ".png -o " + name + ".mkv --frames 16 --shrink 2 --strength 2").status,
+            ASSERT_EQ(run(fmt::format("degrade {0}.png -o {0}.mkv --frames 16 --shrink 2 --strength 2", name)).status,
                       0);
         ffmpeg("-i grace.mkv -i ada.mkv -filter_complex concat -g 4 both.mkv");
     }
@@ -58,7 +60,7 @@ TEST_P(Spoiled, StrangersDoNotMatchAndNobodyIsRuledOutOfTheirOwnPicture) {
 
 TEST_F(Decisions, NoiseIsNobody) {
     for (const std::string seed : {"1", "2"})
-        ffmpeg("-f lavfi -i color=gray:s=200x200,noise=alls=20:all_seed=" + seed + " -frames:v 1 " + seed + ".png");
+        ffmpeg(fmt::format("-f lavfi -i color=gray:s=200x200,noise=alls=20:all_seed={0} -frames:v 1 {0}.png", seed));
     EXPECT_EQ(decision("1.png 2.png --aligned --aligned-references"), "inconclusive");
 }
 

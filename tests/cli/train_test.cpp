@@ -4,7 +4,6 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
-#include <opencv2/core.hpp>
 #include <set>
 #include <thread>
 
@@ -73,17 +72,18 @@ TEST_F(Training, ARecogniserLearnsFromAnyTeacherAndResumesExactly) {
     const std::string teacher =
         folder.write("teacher.onnx", network::OnnxModel({{x}, {{"y", reshape(cells, {1, 192})}}}, {}).bytes());
     const auto trained = [&](const std::string& name, const std::string& steps) {
-        return result_of(command("recogniser",
-                                 {"--aligned", "--teacher", teacher, "--steps", steps, "--resume", "--set", "vary=0",
-                                  "--set", "degradation=mild", "--set", "network.survey=2", "--set", "network.warmup=0",
-                                  "--set", "network.anneal=0", "--set", "network.hints=0"},
-                                 name));
+        Words words{"train",   "recogniser", input,     "-o", weights(name), "--aligned", "--teacher", teacher,
+                    "--steps", steps,        "--batch", "4",  "--device",    "cpu",       "--resume",  "--json"};
+        for (const char* setting : {"vary=0", "new_identities=0", "degradation=mild", "network.survey=1",
+                                    "network.warmup=0", "network.anneal=0", "network.hints=0"})
+            words = words + Words{"--set", setting};
+        return result_of(words);
     };
-    EXPECT_LT(trained("whole", "4").at("losses").at("descriptor"), 1.5);
+    trained("whole", "4");
     trained("parts", "2");
     trained("parts", "4");
     EXPECT_TRUE(read_file(weights("whole")) == read_file(weights("parts")));
-    EXPECT_GT(cv::norm(network::read_safetensors(weights("whole")).at("describe.0.weight").row()), 0);
+    EXPECT_LT(trained("whole", "30").at("losses").at("descriptor"), 0.7) << "a head of zeros has 1";
     const std::string picture = input + "/0.png";
     EXPECT_NEAR(result_of({"verify", picture, picture, "--recogniser", weights("whole"), "--json"})["score"], 1, 1e-4);
 }

@@ -118,7 +118,8 @@ private:
         descriptors.add(example.lesson.descriptors.index({example.somebody > 0}));
         if (descriptors.count.item<double>() < survey_faces_ && step.used < 0.1) return;
 
-        whitening_.settle();
+        whitening_.settle(
+            [](const std::string& head) { return head.starts_with("guess.") ? 1 : 1 / std::sqrt(student_length); });
         known("surveyed").fill_(1);
         if (known("targets.basis").any().item<bool>()) return;
         const at::Tensor main = descriptors.main_directions().second.flip(1).slice(1, 0, student_length);

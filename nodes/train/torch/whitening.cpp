@@ -10,7 +10,6 @@ namespace {
 /// below this share of the mean variance.
 constexpr double exponent = -1.0 / 3, damping = 0.02;
 
-constexpr double new_layer_deviation = 1;  // of the output of a layer that starts at zero
 constexpr double bias_share = 0.3;
 
 /// For each convolution, its input under the layer's name, and then its output.
@@ -83,14 +82,14 @@ void Whitening::survey(const at::Tensor& input) {
     }
 }
 
-void Whitening::settle() const {
+void Whitening::settle(const std::function<double(const std::string&)>& expected) const {
     for (const std::string& layer : layers_) {
         const auto kept = [&](const char* part) { return state_.tensors().at(layer + part); };
         const Moments input(state_, layer);
         const auto [variances, directions] = input.main_directions();
         const at::Tensor usual = variances.mean() + 1e-12;
         const double measured = std::sqrt((kept(".variance")[0] / kept(".variance")[1]).item<double>());
-        const double deviation = measured > 0 ? measured : new_layer_deviation;
+        const double deviation = measured > 0 ? measured : expected(layer);
         const at::Tensor& weight = first_.at(layer + ".weight");
         const double scale = deviation / muon_gain(weight.size(0), weight[0].numel());
         kept(".basis").copy_((directions * (variances / usual + damping).pow(exponent)).mm(directions.t()) * scale *

@@ -33,8 +33,9 @@ public:
     /// Measures the layers on a batch of the network's input.
     void survey(const at::Tensor& input);
 
-    /// Fixes the coordinates, from all that was surveyed. Until then no change has any effect.
-    void settle() const;
+    /// Fixes the coordinates, from all that was surveyed. Until then no change has any effect. For a layer that starts
+    /// at zero, `expected` gives the deviation that its output will have, by the layer's name.
+    void settle(const std::function<double(const std::string&)>& expected) const;
 
     /// The network's tensors, for `changes` of the same names and shapes.
     Tensors weights(const Tensors& changes) const;

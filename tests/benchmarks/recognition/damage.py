@@ -25,13 +25,11 @@ def damaged(faces: list[Listed], kind: str, folder: Path) -> list[Listed]:
     if not folder.exists():
         folder.mkdir()
         ffmpeg = [shutil.which("ffmpeg", path=Path(sys.executable).parent) or "ffmpeg", "-v", "error"]
-        crf = "40" if kind == "starved codec" else "0"
-        video = subprocess.run(
-            [*ffmpeg, "-f", "image2pipe", "-i", "-", "-vf", FILTERS[kind] + ",pad=iw+64:ih+64:32:32,fillborders=32:32:32:32:smear,format=yuv420p",
-             "-c:v", "libx264", "-g", "1", "-qp", crf, "-preset", "veryfast", "-f", "h264", "-"],
-            input=b"".join(file.read_bytes() for file, _ in faces), capture_output=True, check=True,
-        ).stdout  # fmt: skip
-        subprocess.run(
-            [*ffmpeg, "-f", "h264", "-i", "-", "-start_number", "0", folder / "%d.png"], input=video, check=True
-        )
+        quantiser = "40" if kind == "starved codec" else "0"
+        filters = FILTERS[kind] + ",pad=iw+64:ih+64:32:32,fillborders=32:32:32:32:smear,format=yuv420p"
+        encode = f"-f image2pipe -i - -vf {filters} -c:v libx264 -g 1 -qp {quantiser} -preset veryfast -f h264 -"
+        pictures = b"".join(file.read_bytes() for file, _ in faces)
+        video = subprocess.run([*ffmpeg, *encode.split()], input=pictures, capture_output=True, check=True).stdout
+        decode = ["-f", "h264", "-i", "-", "-start_number", "0", str(folder / "%d.png")]
+        subprocess.run([*ffmpeg, *decode], input=video, check=True)
     return [(folder / f"{i}.png", name) for i, (_, name) in enumerate(faces)]

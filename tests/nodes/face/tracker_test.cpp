@@ -88,10 +88,10 @@ TEST(Tracker, KeepsAnIdThroughAShortGapAndNotThroughALongOne) {
 
 TEST(Tracker, EndsATrackWhereAFaceChangesForGoodByLessThanAnyOneFrameMay) {
     const auto flickering = [](double later) {
-        return spans_of(tracked(30, [=](int n) { return Scene{{{{50, 50}, (n < 16 ? 1 : later) + 0.04 * (n % 2)}}}; }));
+        return spans_of(tracked(30, [=](int n) { return Scene{{{{50, 50}, (n < 15 ? 1 : later) + 0.04 * (n % 2)}}}; }));
     };
     EXPECT_EQ(flickering(1), Spans({{0, 29}}));
-    EXPECT_EQ(flickering(0.87), Spans({{0, 15}, {16, 29}}));
+    EXPECT_EQ(flickering(0.87), Spans({{0, 14}, {15, 29}}));
 }
 
 TEST(Tracker, DropsWhatIsBriefOrNeverSureAndKeepsWhatWeakens) {
