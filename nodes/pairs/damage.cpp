@@ -154,8 +154,8 @@ cv::Mat only_noise(const cv::Mat& face, Dice& dice) {
 }  // namespace
 
 cv::Mat damaged(const cv::Mat& face, Dice& dice) {
-    const auto kind =
-        dice.one_of({jpeg, starved, starved, blocks, streaked, defocused, noisy, badly_lit, masked, covered, squeezed});
+    const auto kind = dice.one_of(
+        {jpeg, starved, starved, blocks, streaked, defocused, noisy, badly_lit, masked, masked, covered, squeezed});
     return imaging::resample(kind(face, dice), face.size());
 }
 

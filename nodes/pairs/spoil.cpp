@@ -145,7 +145,11 @@ cv::Mat Spoiler::averaged(const cv::Mat& face, Dice& dice) const {
 
 cv::Mat Spoiler::deconvolved(const cv::Mat& face, Dice& dice) const {
     const double strength = dice.uniform(2, strongest);
-    const cv::Mat light = imaging::to_linear(evenly_blurred(face, strength, dice));
+    cv::Mat blurred = evenly_blurred(face, strength, dice);
+    if (dice.chance(0.3)) {  // a codec repeats its errors from frame to frame, so fusing leaves some
+        blurred = imaging::after_jpeg(imaging::converted(blurred, CV_8UC3), cvRound(dice.uniform(80, 98)));
+    }
+    const cv::Mat light = imaging::to_linear(blurred);
     const double deviation = dice.log_uniform(4e-4, 3e-3);
     const auto noise = [&] {
         cv::Mat white(light.size(), CV_32FC3);

@@ -14,7 +14,8 @@ namespace {
 /// What `identify` says of the demo's portrait, given a stored file for one of its options.
 nlohmann::json track_with(const std::string& option, const std::string& stored) {
     const std::string portrait = source_file("share/demo/portrait.png");
-    std::vector<std::string> words{"identify", portrait, option, source_file("tests/cli/stored/" + stored), "--json"};
+    std::vector<std::string> words{"identify",    portrait, option,  source_file("tests/cli/stored/" + stored),
+                                   "--precision", "fp32",   "--json"};
     if (option != "--gallery") words.insert(words.end(), {"--gallery", portrait});
     const Outcome outcome = run_program(words);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
