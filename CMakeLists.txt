@@ -26,12 +26,19 @@ endif()
 # Everything that the program needs at run time.
 add_custom_target(product ALL)
 
+add_custom_target(layers COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/layers.cmake
+    COMMENT "Checking what each folder includes" VERBATIM)
+add_dependencies(product layers)
+
 add_subdirectory(device)
 add_subdirectory(plugins)
+add_subdirectory(lib)
 add_subdirectory(graph)
 add_subdirectory(nodes)
 add_subdirectory(share)
 if(NOT UNSHIMMER_ENGINE_ONLY)
+    add_subdirectory(kit)
+    add_subdirectory(tools)
     add_subdirectory(cli)
     include(cmake/install.cmake)
 endif()

@@ -37,7 +37,7 @@ test: $(ENVIRONMENT)
 	$(CTEST) --preset release -j $(JOBS)
 
 tsan asan: $(ENVIRONMENT)
-	$(call build,$@,all)
+	$(call build,$@,tests)
 	$(CTEST) --preset $@ -j $(JOBS)
 
 # CASES="engine enrol" times only those. A peer that could not be installed is skipped.
@@ -63,7 +63,7 @@ gpu-bundle: $(OPENCV)/.complete
 	PATH="$(BIN):$$PATH" tests/gpu/pack.sh build/cuda build/gpu-checks.tar.xz
 
 sources = git ls-files -z --cached --others --exclude-standard $(1) | xargs -0
-without_toolkit = $(if $(shell command -v nvcc),,':!device/cuda.cpp' ':!samples/cuda_plugin' ':!nodes/degrade/device')
+without_toolkit = $(if $(shell command -v nvcc),,':!device/cuda.cpp' ':!samples/cuda_plugin' ':!lib/degrade/device' ':!kit/lent_stream.cpp')
 
 # clang-tidy cannot use the header that g++ precompiled for libtorch, and reads its source instead.
 lint: $(ENVIRONMENT)
@@ -73,9 +73,9 @@ lint: $(ENVIRONMENT)
 	    --extra-arg=-isystem"$(CURDIR)/.env/include" --extra-arg=-Wno-ignored-gch
 	"$(BIN)/ruff" check --no-cache .
 	"$(BIN)/ruff" format --no-cache --check .
-	"$(BIN)/mypy" --strict --cache-dir build/mypy samples/python tests/benchmarks/recognition
+	"$(BIN)/mypy" --strict --cache-dir build/mypy samples/python tools/recognition
 	"$(BIN)/mypy" --strict --cache-dir build/mypy --ignore-missing-imports tests/benchmarks/speed
-	"$(BIN)/mypy" --strict --cache-dir build/mypy --ignore-missing-imports tests/benchmarks/*.py
+	"$(BIN)/mypy" --strict --cache-dir build/mypy --ignore-missing-imports tests/benchmarks/*.py tools/*.py
 
 format: $(ENVIRONMENT)
 	$(call sources,'*.[ch]' '*.[ch]pp' '*.cu') "$(BIN)/clang-format" -i

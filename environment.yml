@@ -17,6 +17,7 @@ dependencies:
   - libcurl
   - openssl
   - zlib
+  - libarchive
   - onnx=1.21
   - flatbuffers
   - face_recognition_models  # dlib's recogniser
@@ -32,3 +33,5 @@ dependencies:
   - ruff
   - mypy
   - numpy  # for the Python sample
+  - pillow  # for tools/
+  - pip>=25.3  # for `make cuda`

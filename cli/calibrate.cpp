@@ -5,7 +5,6 @@ namespace unshimmer::cli {
 namespace {
 
 int calibrate(const Arguments& arguments) {
-    refuse_idle_model(arguments, "fuse");
     const bool is_described = is_gallery_file(arguments.text("input").value_or(""));
     const graph::Settings more =
         is_described ? graph::Settings{{"source", "enrolled"}, {"mixed", true}} : graph::Settings{{"spoil", true}};
@@ -22,18 +21,12 @@ Command calibrate_command() {
     return {
         .name = "calibrate",
         .summary = "Measure what a recogniser's scores mean, from a folder of photographs.",
+        .graphs = {"calibrate"},
         .operands = {{"input", "FACES",
                       "photographs, with a subfolder for each person who has several; a CSV list; or a gallery file",
                       Option::setting, true}},
-        .options = {{"output,o", "FILE.json", "the calibration to write", Option::setting, true},
-                    option::recogniser,
-                    option::method,
-                    option::model,
-                    option::aligned,
-                    option::detector,
-                    option::precision,
-                    option::overwrite,
-                    option::graph},
+        .options = {{"output,o", "FILE.json", "the calibration to write", Option::setting, true}},
+        .listed = {"recogniser", "method", "model", "aligned", "detector", "precision"},
         .examples = {"calibrate photos -o mine.json --recogniser mine.onnx",
                      "calibrate photos -o sharper.json --set amount=1.5"},
         .run = calibrate};

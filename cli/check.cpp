@@ -15,7 +15,6 @@ int check(const Arguments& arguments) {
     const std::filesystem::path file = graph_file(*arguments.text("graph"));
     const graph::Graph graph =
         graph::load_graph(file, registry, {settings_of(arguments), graph_folders(), /*allow_unset=*/true});
-    refuse_missing_stills(graph);
 
     if (arguments.has("dot")) {
         fmt::print("{}", graph::to_dot(graph));
@@ -37,7 +36,6 @@ Command check_command() {
                         option::set,
                         option::plugins},
             .examples = {"check mine.json", "check restore --set method=fuse --dot | dot -Tsvg > restore.svg"},
-            .runs_graph = false,
             .run = check};
 }
 

@@ -5,7 +5,6 @@
 #include <boost/program_options.hpp>
 #include <sstream>
 
-#include "cli/options.hpp"
 #include "graph/faults.hpp"
 #include "plugins/params.hpp"
 
@@ -29,15 +28,19 @@ po::options_description describe(const std::vector<Option>& options) {
     return description;
 }
 
-std::vector<po::option> parse(const std::vector<Option>& options, const std::vector<std::string>& words) {
+std::vector<po::option> parse(const std::vector<Option>& options, const std::vector<std::string>& words, bool strict) {
     // An abbreviation that works today would break when an option is added.
     constexpr int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
     try {
-        return po::command_line_parser(words).options(describe(options)).style(style).run().options;
+        const po::options_description description = describe(options);
+        po::command_line_parser parser(words);
+        if (!strict) parser.allow_unregistered();
+        return parser.options(description).style(style).run().options;
     } catch (const po::unknown_option& error) {
         std::vector<std::string> known;
-        known.reserve(options.size());
-        for (const Option& option : options) known.push_back("--" + option.long_name());
+        for (const Option& option : options) {
+            if (option.shown) known.push_back("--" + option.long_name());
+        }
         const std::string typed = error.get_option_name();
         throw UsageError(graph::unknown_name("option", typed.substr(0, typed.find('=')), known));
     } catch (const po::error& error) {
@@ -57,12 +60,10 @@ Value checked_number(const Arguments& arguments, const std::string& name, plugin
 
 }  // namespace
 
-Arguments::Arguments(const Command& command, const std::vector<std::string>& words)
-    : line_(words), declared_(options_of(command)) {
-    line_.insert(line_.begin(), command.name);
+std::optional<std::string> Arguments::read(const Command& command, const std::vector<std::string>& words, bool strict) {
     auto operand = command.operands.begin();
     std::optional<std::string> surplus;
-    for (const po::option& word : parse(declared_, words)) {
+    for (const po::option& word : parse(declared_, words, strict)) {
         const std::string value = word.value.empty() ? "" : word.value.front();
         if (word.position_key < 0) {
             given_[word.string_key].push_back(value);
@@ -73,6 +74,21 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
             surplus = value;
         }
     }
+    return surplus;
+}
+
+Arguments Arguments::partly(const Command& command, const std::vector<Option>& options,
+                            const std::vector<std::string>& words) {
+    Arguments arguments;
+    arguments.declared_ = options;
+    arguments.read(command, words, false);
+    return arguments;
+}
+
+Arguments::Arguments(const Command& command, const std::vector<Option>& options, const std::vector<std::string>& words)
+    : line_(words), declared_(options) {
+    line_.insert(line_.begin(), command.name);
+    const std::optional<std::string> surplus = read(command, words, true);
     if (has("help")) return;
 
     for (const Option& option : declared_) {
@@ -86,8 +102,9 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
         if (text(name) == "") throw UsageError(fmt::format("--{} is empty", name));
     }
     if (surplus) throw UsageError(fmt::format("`{}` is one argument too many", *surplus));
-    if (operand != command.operands.end() && operand->required && !has(operand->name))
-        throw UsageError(operand->value + " is missing");
+    for (const Option& operand : command.operands) {
+        if (operand.required && !has(operand.name)) throw UsageError(operand.value + " is missing");
+    }
     declared_.insert(declared_.end(), command.operands.begin(), command.operands.end());
 }
 
@@ -114,19 +131,6 @@ void Arguments::refuse_together(const std::string& name, std::initializer_list<c
     }
 }
 
-std::vector<Option> options_of(const Command& command) {
-    std::vector<Option> options = command.options;
-    if (command.runs_graph) {
-        const auto add = [&](const Option& shared) {
-            if (std::ranges::count(options, shared.name, &Option::name) == 0) options.push_back(shared);
-        };
-        add(option::overwrite);
-        std::ranges::for_each(option::of_session, add);
-    }
-    options.push_back(option::help);
-    return options;
-}
-
 std::string usage_of(const Command& command) {
     std::string usage = "unshimmer " + command.name;
     for (const Option& operand : command.operands) {
@@ -138,11 +142,11 @@ std::string usage_of(const Command& command) {
     return usage + " [OPTIONS]";
 }
 
-std::string help_for(const Command& command) {
+std::string help_for(const Command& command, const std::vector<Option>& options) {
     std::ostringstream help;
     help << command.summary << "\n\nUsage: " << usage_of(command) << '\n';
     for (const Option& operand : command.operands) help << fmt::format("  {:<12}{}\n", operand.value, operand.help);
-    help << '\n' << describe(options_of(command)) << "\nExamples:\n";
+    help << '\n' << describe(options) << "\nExamples:\n";
     for (const std::string& example : command.examples) help << "  unshimmer " << example << '\n';
     return help.str();
 }

@@ -13,7 +13,7 @@ enum ExitStatus { done = 0, input_failed = 1, wrong_command = 2, interrupted = 1
 /// An option, or an argument that is known by its position.
 struct Option {
     enum Use {
-        setting,  ///< it sets the graph's parameter of its name, with `_` for `-`
+        setting,  ///< it sets a parameter of the graph
         own,      ///< the command reads it
         repeated  ///< as `own`, any number of times
     };
@@ -23,6 +23,8 @@ struct Option {
     std::string help;
     Use use = setting;
     bool required = false;
+    std::string parameter = long_name();  ///< the one that a `setting` sets
+    bool shown = true;                    ///< in the help
 
     std::string long_name() const { return name.substr(0, name.find(',')); }
 };
@@ -32,10 +34,14 @@ class Arguments;
 struct Command {
     std::string name;
     std::string summary;
+
+    /// The built-in graphs that it may run, whose parameters are its options too; or "" for the one that the user
+    /// names.
+    std::vector<std::string> graphs;
     std::vector<Option> operands;
     std::vector<Option> options;
+    std::vector<std::string> listed;    ///< the parameters that its help shows, as in "exclude-frames"
     std::vector<std::string> examples;  ///< each follows "unshimmer "
-    bool runs_graph = true;             ///< it also has the options that `Session` reads
     int (*run)(const Arguments&) = nullptr;
 };
 
@@ -49,7 +55,11 @@ public:
 class Arguments {
 public:
     /// Throws UsageError.
-    Arguments(const Command& command, const std::vector<std::string>& words);
+    Arguments(const Command& command, const std::vector<Option>& options, const std::vector<std::string>& words);
+
+    /// A first look, before all of the options are known. It passes over the others, and demands none.
+    static Arguments partly(const Command& command, const std::vector<Option>& options,
+                            const std::vector<std::string>& words);
 
     bool has(const std::string& name) const { return given_.contains(name); }
     std::optional<std::string> text(const std::string& name) const;
@@ -69,17 +79,19 @@ public:
     const std::vector<Option>& declared() const { return declared_; }
 
 private:
+    Arguments() = default;
+
+    /// Gives the first word that is one too many.
+    std::optional<std::string> read(const Command& command, const std::vector<std::string>& words, bool strict);
+
     std::vector<std::string> line_;
     std::vector<Option> declared_;
     std::map<std::string, std::vector<std::string>> given_;
 };
 
-/// Its own options, and those that it shares with other commands.
-std::vector<Option> options_of(const Command& command);
-
 /// As in "unshimmer enrol INPUT --output FILE [OPTIONS]".
 std::string usage_of(const Command& command);
 
-std::string help_for(const Command& command);
+std::string help_for(const Command& command, const std::vector<Option>& options);
 
 }  // namespace unshimmer::cli

@@ -4,8 +4,8 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "device/cuda.hpp"
-#include "graph/pool.hpp"
-#include "nodes/network/backend.hpp"
+#include "graph/run/executor.hpp"
+#include "lib/network/run/backend.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -48,7 +48,6 @@ Command devices_command() {
             .summary = "List the processor and the GPUs, and say what this build can run on them.",
             .options = {option::json},
             .examples = {"devices"},
-            .runs_graph = false,
             .run = devices};
 }
 

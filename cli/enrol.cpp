@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/recognition.hpp"
-#include "nodes/recognise/gallery.hpp"
+#include "lib/recognise/gallery/gallery.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -33,7 +33,6 @@ int enrol(const Arguments& arguments) {
         throw UsageError(output + ": is not a gallery, so it is never replaced by one; name a .gallery file");
     if (is_gallery_file(output) && !arguments.has("append") && !arguments.has("overwrite"))
         throw UsageError(output + ": already exists; --append adds to it, and --overwrite replaces it");
-    refuse_idle_model(arguments, "fuse");
     const std::string input = arguments.text("input").value_or("");
     graph::Settings more = is_gallery_file(input) ? files_of(input, output) : graph::Settings();
     if (const auto subject = arguments.text("subject")) more["subject"] = *subject;
@@ -61,12 +60,12 @@ Command enrol_command() {
     return {
         .name = "enrol",
         .summary = "Describe people's faces, and keep them in a gallery file.",
+        .graphs = {"enrol"},
         .operands = {{"input", "INPUT",
                       "a picture, a video, a folder of them or a CSV list; or a gallery, to describe its files again",
                       Option::setting, true}},
-        .options = option::of_recognition({{"output,o", "FILE.gallery", "the gallery to write", Option::setting, true},
-                                           {"append", "", "add to the gallery; a file enrolled before is replaced"},
-                                           option::subject}),
+        .options = {{"output,o", "FILE.gallery", "the gallery to write", Option::setting, true}, option::subject},
+        .listed = joined({{"append"}, listed::describing}),
         .examples = {"enrol people -o people.gallery", "enrol newcomers.csv -o people.gallery --append",
                      "enrol old.gallery -o new.gallery"},
         .run = enrol};

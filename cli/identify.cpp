@@ -36,16 +36,12 @@ Command identify_command() {
     return {
         .name = "identify",
         .summary = "Search a gallery for everyone in a picture or a video.",
+        .graphs = {"identify"},
         .operands = {option::probe},
-        .options = option::of_recognition(
-            {{"gallery", "GALLERY", "a gallery file, a folder of people or a CSV list", Option::own, true},
-             {"top", "K", "how many candidates to list for each track (default 5)"},
-             option::far,
-             option::miss,
-             option::threshold,
-             option::calibration,
-             option::subject,
-             option::aligned_references}),
+        .options = {{"gallery", "GALLERY", "a gallery file, a folder of people or a CSV list", Option::own, true},
+                    option::subject,
+                    option::aligned_references},
+        .listed = joined({{"top"}, listed::deciding, listed::describing}),
         .examples = {"identify clip.mp4 --gallery people.gallery", "identify clips --gallery people --top 20 --json"},
         .run = identify};
 }

@@ -29,13 +29,14 @@ void check_plugin_folder(const std::string& folder) {
 
 }  // namespace
 
+plugins::Registry find_plugins(const Arguments& arguments) {
+    const std::vector<std::string> folders = arguments.all("plugins");
+    return installation().load_plugins({folders.begin(), folders.end()});
+}
+
 plugins::Registry load_plugins(const Arguments& arguments) {
-    std::vector<fs::path> folders;
-    for (const std::string& folder : arguments.all("plugins")) {
-        check_plugin_folder(folder);
-        folders.emplace_back(folder);
-    }
-    plugins::Registry registry = installation().load_plugins(folders);
+    std::ranges::for_each(arguments.all("plugins"), check_plugin_folder);
+    plugins::Registry registry = find_plugins(arguments);
     for (const std::string& fault : registry.faults()) tell("warning: " + fault);
     return registry;
 }

@@ -5,7 +5,10 @@
 
 namespace unshimmer::cli {
 
-/// The plugins in --plugins, then in UNSHIMMER_PLUGIN_PATH, then beside the program. One that is broken is told of.
+/// The plugins in --plugins, then in UNSHIMMER_PLUGIN_PATH, then beside the program.
+plugins::Registry find_plugins(const Arguments& arguments);
+
+/// The same, having checked those folders. A plugin that is broken is told of.
 plugins::Registry load_plugins(const Arguments& arguments);
 
 /// Where built-in graphs are found by name.

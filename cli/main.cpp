@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/manual.hpp"
+#include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "graph/faults.hpp"
 
@@ -56,8 +57,10 @@ int run(std::vector<std::string> words) {
     if (command == commands.end())
         throw UsageError(graph::unknown_name("command", words[0], graph::names_of(commands)));
     try {
-        const Arguments arguments(*command, {words.begin() + 1, words.end()});
-        return arguments.has("help") ? show(help_for(*command)) : command->run(arguments);
+        words.erase(words.begin());
+        const std::vector<Option> options = options_of(*command, words);
+        const Arguments arguments(*command, options, words);
+        return arguments.has("help") ? show(help_for(*command, shown(options))) : command->run(arguments);
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("{}\nsee `unshimmer {} --help`", error.what(), command->name));
     }

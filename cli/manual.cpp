@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "cli/options.hpp"
 #include "graph/faults.hpp"
 
 namespace unshimmer::cli {
@@ -65,7 +66,7 @@ std::string section_for(const Command& command) {
     for (const Option& operand : command.operands) {
         text += fmt::format(".TP\n.I {}\n{}\n", roff(operand.value), roff(operand.help));
     }
-    for (const Option& option : options_of(command)) text += entry_for(option);
+    for (const Option& option : shown(options_of(command))) text += entry_for(option);
     text += ".PP\nExamples:\n.RS\n";
     for (const std::string& example : command.examples) text += roff("unshimmer " + example) + "\n.br\n";
     return text + ".RE\n";
@@ -88,7 +89,7 @@ std::string bash_completion(const std::vector<Command>& commands) {
     std::string cases;
     for (const Command& command : commands) {
         std::vector<std::string> flags;
-        for (const Option& option : options_of(command)) flags.push_back("--" + option.long_name());
+        for (const Option& option : shown(options_of(command))) flags.push_back("--" + option.long_name());
         cases += fmt::format("            {}) words=\"{}\" ;;\n", command.name, fmt::join(flags, " "));
     }
     return fmt::format(completion_script, fmt::join(graph::names_of(commands), " "), cases);

@@ -1,4 +1,4 @@
-#include "nodes/recognise/merge.hpp"
+#include "lib/recognise/gallery/merge.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/evidence/report.hpp"
 #include "cli/options.hpp"
-#include "nodes/files/file.hpp"
+#include "lib/files/file.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -46,7 +46,6 @@ Command merge_command() {
                         option::overwrite,
                         option::json},
             .examples = {"merge shard-*.gallery -o people.gallery", "merge scores-*.csv -o scores.npy"},
-            .runs_graph = false,
             .run = merge};
 }
 

@@ -9,13 +9,13 @@
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "graph/faults.hpp"
-#include "nodes/files/file.hpp"
-#include "nodes/network/fetch.hpp"
-#include "nodes/network/models/denoiser.hpp"
-#include "nodes/network/models/detector.hpp"
-#include "nodes/network/models/lttgan.hpp"
-#include "nodes/network/models/prior.hpp"
-#include "nodes/recognise/student.hpp"
+#include "lib/files/file.hpp"
+#include "lib/network/models/denoiser.hpp"
+#include "lib/network/models/detector.hpp"
+#include "lib/network/models/lttgan.hpp"
+#include "lib/network/models/prior.hpp"
+#include "lib/network/store/fetch.hpp"
+#include "lib/recognise/describe/student.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -165,7 +165,6 @@ Command model_command() {
                         option::overwrite,
                         option::json},
             .examples = {"model list", "model fetch vgg16", "model export lttgan -o lttgan.onnx --forks 3"},
-            .runs_graph = false,
             .run = model};
 }
 

@@ -108,7 +108,6 @@ Command nodes_command() {
                         option::json,
                         option::plugins},
             .examples = {"nodes", "nodes gan-invert"},
-            .runs_graph = false,
             .run = nodes};
 }
 

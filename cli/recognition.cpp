@@ -6,8 +6,8 @@
 #include <fstream>
 
 #include "cli/private_folder.hpp"
-#include "nodes/network/network.hpp"
-#include "nodes/recognise/gallery.hpp"
+#include "lib/network/run/network.hpp"
+#include "lib/recognise/gallery/gallery.hpp"
 
 namespace unshimmer::cli {
 
@@ -20,27 +20,10 @@ bool is_gallery_file(const fs::path& path) {
     return path.extension() == ".gallery" || start == recognise::gallery_magic;
 }
 
-std::vector<Option> option::of_recognition(std::vector<Option> own) {
-    own.insert(own.end(),
-               {method,       {"frames", "N", "the most frames to fuse for a track; 1 takes its middle frame alone"},
-                aligned,      recogniser,
-                detector,     model,
-                precision,    start,
-                end,          exclude_frames,
-                shard,        sequence,
-                rate,         stream,
-                pixel_aspect, roi,
-                box,          track,
-                faces_from,   export_to,
-                overwrite,    graph});
-    return own;
-}
-
 Value summary_of(const graph::RunResult& result) { return result.results.has("method") ? result.summary() : Value(); }
 
 Value run_against(Session& session, const Arguments& arguments, const std::string& graph, const std::string& references,
                   const std::string& subject, graph::Settings more) {
-    refuse_idle_model(arguments, "fuse");
     const std::string probe = arguments.text("input").value_or("");
     if (is_gallery_file(probe) && !more.contains("source"))
         throw UsageError(probe + ": is a gallery, and the probe comes first: a picture, a video or a folder");
@@ -56,10 +39,8 @@ Value run_against(Session& session, const Arguments& arguments, const std::strin
                                         {"method", arguments.text("method") == "none" ? "none" : "fuse"},
                                         {"subject", arguments.text("subject").value_or(subject)},
                                         {"aligned", arguments.has("aligned-references")},
-                                        {"gallery", is_gallery_file(probe) ? Value(probe) : Value()},
-                                        {"allow_empty", true}};
-        session.run(session.load_auxiliary("enrol", enrolling,
-                                           {"recogniser", "detector", "precision", "calibration", "seen/embedded."}));
+                                        {"gallery", is_gallery_file(probe) ? Value(probe) : Value()}};
+        session.run(session.load_auxiliary("references", enrolling));
     }
     return summary_of(session.run(main));
 }

@@ -12,24 +12,20 @@ namespace option {
 
 inline const Option probe{"input", "PROBE", "a picture, a video, a folder of them, or a CSV list", Option::setting,
                           true};
-inline const Option method{"method", "NAME", "none, fuse, gan, diffusion, enhance or a graph file (default fuse)"};
-inline const Option aligned{"aligned", "", "each picture is one aligned face: detect nothing"};
-inline const Option far{"far", "RATE", "the chance of a false match that an answer may carry (default 0.01)"};
-inline const Option miss{"miss", "RATE",
-                         "the chance of ruling out the right person that an answer may carry (default 0.01)"};
 inline const Option aligned_references{
     "aligned-references", "", "each reference is one aligned face, as --aligned says of the probe", Option::own};
-inline const Option threshold{"threshold", "SCORE", "match from this score on, in place of a calibrated threshold"};
-inline const Option calibration{"calibration", "FILE",
-                                "a file from `unshimmer calibrate`, in place of the shipped one"};
 inline const Option subject{
     "subject", "RULE", "of several faces in a reference, take only a `clear` subject (default), or the `central` one",
     Option::own};
 
-/// `own`, and then the options that say how faces are found, restored and described.
-std::vector<Option> of_recognition(std::vector<Option> own);
-
 }  // namespace option
+
+namespace listed {
+
+inline const Names describing = joined({{"method", "frames", "model", "recogniser"}, reading, finding});
+inline const Names deciding{"far", "miss", "threshold", "calibration"};
+
+}  // namespace listed
 
 /// By its name or by its start, so that a damaged one is still told from a picture.
 bool is_gallery_file(const std::filesystem::path& path);

@@ -12,7 +12,7 @@
 #include "cli/private_folder.hpp"
 #include "cli/session.hpp"
 #include "graph/snapshot.hpp"
-#include "nodes/files/file.hpp"
+#include "lib/files/file.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -272,7 +272,6 @@ Command replay_command() {
                         option::threads,
                         option::plugins},
             .examples = {"replay case.json", "replay case.json --folder /mnt/case --json"},
-            .runs_graph = false,
             .run = replay};
 }
 

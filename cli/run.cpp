@@ -6,18 +6,12 @@ namespace unshimmer::cli {
 
 Command run_command() {
     return {.name = "run",
-            .summary = "Run a graph.",
+            .summary = "Run a graph, whose parameters are options too.",
+            .graphs = {""},
             .operands = {{"graph", "GRAPH", "a graph file, or the name of a built-in graph", Option::own, true},
                          {"input", "INPUT", "the graph's parameter `input`"}},
-            .options = {{"output,o", "OUTPUT", "the graph's parameter `output`"},
-                        option::model,
-                        option::detector,
-                        option::recogniser,
-                        option::precision,
-                        option::overwrite,
-                        option::resume,
-                        option::shard},
-            .examples = {"run mine.json --set input=clip.mp4 --set output=out.mp4 --set sharp.forks=1",
+            .options = {{"output,o", "OUTPUT", "the graph's parameter `output`"}},
+            .examples = {"run steady --help", "run steady clip.mp4 -o out.mp4 --frames 15 --set fused/sharp.amount=0.5",
                          "run mine.json clip.mp4 -o out.mp4 --plugins my-plugins"},
             .run = [](const Arguments& arguments) { return run_and_summarise(arguments, *arguments.text("graph")); }};
 }

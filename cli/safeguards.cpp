@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "nodes/files/file.hpp"
+#include "lib/files/file.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -18,13 +18,6 @@ bool is_same_place(const fs::path& a, const fs::path& b) {
     std::error_code error;
     const auto real = [&](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path), error) / ""; };
     return real(a) == real(b) && !error;
-}
-
-bool withholds_stills(const graph::GraphNode& node, std::size_t output) {
-    if (node.type->name != "fuse" || node.type->outputs[output].name != "stills") return false;
-    const auto& specs = node.type->params;
-    const auto stills = std::ranges::find(specs, "stills", &plugins::ParamSpec::name);
-    return stills != specs.end() && node.params[stills - specs.begin()].as<std::optional<bool>>() == false;
 }
 
 }  // namespace
@@ -53,34 +46,6 @@ void refuse_shared_folders(const Arguments& arguments) {
     }
     refuse("export", "faces-from", "this would replace the tracks that --faces-from reads");
     refuse("faces", "export", "--export writes the stills too");
-}
-
-void refuse_idle_model(const Arguments& arguments, const std::string& default_method) {
-    const std::string method = arguments.text("method").value_or(default_method);
-    if (!arguments.has("model") || arguments.has("graph") || (method != "none" && method != "fuse")) return;
-    throw UsageError(
-        fmt::format("--model is the restorer's, and --method {} has none: choose gan, diffusion or enhance", method));
-}
-
-void refuse_missing_stills(const graph::Graph& graph) {
-    std::vector<const graph::GraphNode*> starved_by;
-    for (const graph::GraphNode& node : graph.nodes) {
-        const graph::GraphNode* fuse = nullptr;
-        for (std::size_t port = 0; port < node.inputs.size() && !fuse; ++port) {
-            const auto& edge = node.inputs[port];
-            if (!edge || node.type->inputs[port].optional) continue;
-            const graph::GraphNode& feeder = graph.nodes[edge->node];
-            fuse = withholds_stills(feeder, edge->port) ? &feeder : starved_by[edge->node];
-        }
-        const bool is_own_sink = node.type->outputs.empty() && node.name.find('/') == std::string::npos;
-        if (fuse && is_own_sink) {
-            throw graph::SetupError(fmt::format(
-                R"(`{}` makes no stills, and `{}` needs them: set its `stills`, which a method must declare )"
-                R"(and hand on to `fuse` as "stills": "$stills")",
-                fuse->name, node.name));
-        }
-        starved_by.push_back(fuse);
-    }
 }
 
 void InputGuard::admit(const graph::Graph& graph) {

@@ -15,13 +15,6 @@ std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use);
 /// Throws if --faces or --export names a folder that the command has another use for.
 void refuse_shared_folders(const Arguments& arguments);
 
-/// Throws if --model is given to a method that has no model.
-void refuse_idle_model(const Arguments& arguments, const std::string& default_method);
-
-/// Throws graph::SetupError if one of a graph's own sinks could never run, as it needs stills that `fuse` was not told
-/// to make.
-void refuse_missing_stills(const graph::Graph& graph);
-
 /// Keeps the graphs of one command from replacing a file that any of them reads.
 class InputGuard {
 public:

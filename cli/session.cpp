@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <csignal>
-#include <opencv2/core/base.hpp>
 
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "cli/options.hpp"
 #include "graph/json.hpp"
-#include "nodes/network/device_name.hpp"
+#include "lib/network/run/device_name.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -62,11 +61,9 @@ graph::RunOptions run_options(const Arguments& arguments) {
 graph::Settings settings_of(const Arguments& arguments) {
     graph::Settings settings;
     for (const Option& option : arguments.declared()) {
-        std::string name = option.long_name();
-        const auto typed = arguments.text(name);
+        const auto typed = arguments.text(option.long_name());
         if (option.use != Option::setting || !typed) continue;
-        std::ranges::replace(name, '-', '_');
-        settings[name] = option.value.empty() ? Value(true) : Value(*typed);
+        settings[option.parameter] = option.value.empty() ? Value(true) : Value(*typed);
     }
     for (const std::string& pair : arguments.all("set")) {
         const std::size_t equals = pair.find('=');
@@ -90,8 +87,8 @@ Session::Session(const Arguments& arguments)
 
 graph::LoadOptions Session::load_options(const graph::Settings& more) const {
     graph::LoadOptions options{more, graph_folders()};
-    options.may_be_unused = {"overwrite"};                               // it also covers the evidence
-    if (arguments_.has("html")) options.may_be_unused.insert("stills");  // a method need not make any
+    options.may_be_unused = {"overwrite"};  // it also covers the evidence
+    evidence_.prepare(options);
     options.settings.merge(settings_of(arguments_));
     std::erase_if(options.settings, [](const auto& setting) { return setting.second.is_nothing(); });
     return options;
@@ -101,26 +98,48 @@ graph::Graph Session::load(const std::string& name, const graph::Settings& more)
     const auto chosen = arguments_.text("graph");
     const auto file =
         chosen ? graph_file(*chosen, {.inputs = graph::Role::Inputs()}) : graph::find_graph(name, graph_folders());
-    graph::Graph graph = graph::load_graph(file, registry_, load_options(more));
-    refuse_missing_stills(graph);
+    graph::LoadOptions options = load_options(more);
+    std::map<std::string, std::string> typed;  // by parameter
+    for (const Option& option : arguments_.declared()) {
+        const std::string& key = option.parameter;
+        const bool is_typed = option.use == Option::setting && arguments_.has(option.long_name());
+        if (is_typed && options.settings.contains(key) && options.may_be_unused.insert(key).second)
+            typed[key] = option.long_name();
+    }
+    graph::Graph graph = graph::load_graph(file, registry_, options);
+
+    const auto parameters = graph::parameters_of(file, registry_, options);
+    std::string subject = file.filename();
+    if (const auto method = parameters.find("method");
+        method != parameters.end() && method->second.fallback.kind() == Kind::text)
+        subject +=
+            ", with --method " + arguments_.text("method").value_or(method->second.fallback.as<std::string>()) + ",";
+    for (const auto& [key, option] : typed) {
+        if (!parameters.contains(key))
+            throw UsageError(fmt::format("--{} would have no effect: {} has no parameter `{}`", option, subject, key));
+    }
     return graph;
 }
 
-graph::Graph Session::load_auxiliary(const std::string& name, const graph::Settings& more,
-                                     std::initializer_list<std::string_view> shared) const {
+graph::Graph Session::load_auxiliary(const std::string& name, const graph::Settings& more) const {
+    const auto file = graph::find_graph(name, graph_folders());
+    std::set<std::string> shared;
+    for (auto& [key, parameter] : graph::parameters_of(file, registry_, {{}, graph_folders(), true})) {
+        if (!parameter.own || more.contains(key)) continue;
+        shared.insert(key);
+        shared.merge(parameter.targets);
+    }
     graph::LoadOptions options = load_options(more);
     std::erase_if(options.settings, [&](const auto& setting) {
-        const auto starts_it = [&](std::string_view start) { return setting.first.starts_with(start); };
-        return !more.contains(setting.first) && std::ranges::none_of(shared, starts_it);
+        return !more.contains(setting.first) && !shared.contains(setting.first);
     });
-    for (const auto& [setting, value] : options.settings) options.may_be_unused.insert(setting);
-    return graph::load_graph(graph::find_graph(name, options.folders), registry_, options);
+    options.may_be_unused.merge(shared);
+    return graph::load_graph(file, registry_, options);
 }
 
 graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options) {
     ProgressLine line;
     options.stop = &stop_requested;
-    options.prepare_thread = [] { cv::ipp::setUseIPP(false); };  // imaging::WithoutIpp says why
     options.on_progress = [&](const graph::Progress& progress) {
         line.show(progress.fraction.value_or(-1), status_of(progress, line.seconds()));
     };

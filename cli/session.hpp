@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/evidence/evidence.hpp"
 #include "cli/safeguards.hpp"
-#include "graph/run.hpp"
+#include "graph/run/run.hpp"
 
 namespace unshimmer::cli {
 
@@ -25,10 +25,9 @@ public:
     /// must have a use for each. A setting to nothing takes one away. Throws graph::SetupError.
     graph::Graph load(const std::string& name, const graph::Settings& more = {}) const;
 
-    /// A graph that prepares for that one. It gets `more`, and of the command line's settings only those whose names
-    /// start with one of `shared`.
-    graph::Graph load_auxiliary(const std::string& name, const graph::Settings& more,
-                                std::initializer_list<std::string_view> shared) const;
+    /// A graph that prepares for that one. It gets `more`. Of the command line's settings it gets only those for its
+    /// own other parameters, and not for those of the graphs that it includes.
+    graph::Graph load_auxiliary(const std::string& name, const graph::Settings& more) const;
 
     /// Throws Interrupted if the user stops it.
     graph::RunResult run(graph::Graph graph);

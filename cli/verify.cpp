@@ -38,11 +38,12 @@ Command verify_command() {
     return {
         .name = "verify",
         .summary = "Decide whether a person is in a picture or a video.",
+        .graphs = {"verify"},
         .operands = {option::probe,
                      {"reference", "REFERENCE",
                       "that person: a picture, a video, a folder, a CSV list or a gallery file", Option::own, true}},
-        .options = option::of_recognition({option::far, option::miss, option::threshold, option::calibration,
-                                           option::subject, option::aligned_references}),
+        .options = {option::subject, option::aligned_references},
+        .listed = joined({listed::deciding, listed::describing}),
         .examples = {"verify clip.mp4 portrait.jpg", "verify clip.mp4 people/ada --far 0.001 --json"},
         .run = verify};
 }

@@ -41,12 +41,13 @@ install(PROGRAMS packaging/slurm/shards.sbatch DESTINATION share/unshimmer/slurm
 install(DIRECTORY docs/ DESTINATION share/doc/unshimmer)
 install(FILES LICENSE DESTINATION share/doc/unshimmer)
 
-# Installs what the program prints for an option.
+# Installs what the program prints for an option. Its help comes from the nodes and the graphs.
+file(GLOB_RECURSE graphs share/graphs/*)
 function(unshimmer_install_output option path)
     cmake_path(GET path PARENT_PATH folder)
     set(file ${PROJECT_BINARY_DIR}/${path})
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-    add_custom_command(OUTPUT ${file} COMMAND unshimmer ${option} > ${file} DEPENDS unshimmer VERBATIM)
+    add_custom_command(OUTPUT ${file} COMMAND unshimmer ${option} > ${file} DEPENDS unshimmer ${plugins} ${graphs} VERBATIM)
     target_sources(product PRIVATE ${file})
     install(FILES ${file} DESTINATION ${folder})
 endfunction()

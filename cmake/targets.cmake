@@ -1,4 +1,4 @@
-# The kinds of target in this project. Each takes SOURCES, and the LIBRARIES to link.
+# The kinds of target in this project. Each takes the LIBRARIES to link, and all but a plugin take SOURCES.
 
 # A static library of algorithms, unshimmer::NAME. Its headers are included by their path from the root.
 function(unshimmer_add_library name)
@@ -9,13 +9,16 @@ function(unshimmer_add_library name)
     target_link_libraries(unshimmer_${name} PUBLIC fmt::fmt ${arg_LIBRARIES})
 endfunction()
 
-# A built-in plugin, NAME_plugin, which holds every UNSHIMMER_NODE in its sources.
+# A built-in plugin, NAME_plugin, which holds every UNSHIMMER_NODE in the folder NAME, or else in the objects NODES.
 function(unshimmer_add_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "NODES" "LIBRARIES")
+    if(NOT arg_NODES)
+        file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    endif()
     file(CONFIGURE OUTPUT ${name}_entry.cpp CONTENT "#include <unshimmer/plugin.hpp>\nUNSHIMMER_PLUGIN(\"${name}\")\n")
-    add_library(${name}_plugin MODULE ${arg_SOURCES} ${CMAKE_CURRENT_BINARY_DIR}/${name}_entry.cpp)
+    add_library(${name}_plugin MODULE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/${name}_entry.cpp)
     target_include_directories(${name}_plugin PRIVATE ${PROJECT_SOURCE_DIR})
-    target_link_libraries(${name}_plugin PRIVATE unshimmer::sdk fmt::fmt ${arg_LIBRARIES})
+    target_link_libraries(${name}_plugin PRIVATE unshimmer::sdk fmt::fmt ${arg_NODES} ${arg_LIBRARIES})
     target_link_options(${name}_plugin PRIVATE LINKER:--no-undefined)
     set_target_properties(${name}_plugin PROPERTIES
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${UNSHIMMER_PLUGIN_DIR})
@@ -31,6 +34,7 @@ function(unshimmer_add_test name)
     target_link_libraries(${name}_test PRIVATE unshimmer::test_support GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
     set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
     add_dependencies(${name}_test shared_files ${arg_NEEDS})
+    add_dependencies(tests ${name}_test)
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 

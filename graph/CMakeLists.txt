@@ -1,9 +1,10 @@
 unshimmer_add_library(graph
     SOURCES
-        check.cpp dot.cpp expand.cpp faults.cpp file.cpp installation.cpp json.cpp lineage.cpp schema.cpp scope.cpp
-        snapshot.cpp wiring.cpp
-        actor.cpp compute_pool.cpp inbox.cpp journal.cpp lanes.cpp pool.cpp result.cpp routes.cpp run.cpp scheduler.cpp
-    LIBRARIES unshimmer::plugins unshimmer::cuda nlohmann_json::nlohmann_json TBB::tbb)
+        dot.cpp faults.cpp installation.cpp json.cpp lineage.cpp schema.cpp snapshot.cpp
+        load/check.cpp load/expand.cpp load/file.cpp load/parameters.cpp load/scope.cpp load/wiring.cpp
+        run/actor.cpp run/executor.cpp run/join.cpp run/journal.cpp run/lanes.cpp run/result.cpp run/routes.cpp run/run.cpp
+        run/scheduler.cpp run/tbb_executor.cpp
+    LIBRARIES unshimmer::plugins unshimmer::cuda unshimmer::files nlohmann_json::nlohmann_json TBB::tbb)
 
 # The engine for other programs. It exports only `Engine` and `Harness`.
 add_library(unshimmer_engine SHARED engine.cpp terminals.cpp ../plugins/harness.cpp)

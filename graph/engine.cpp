@@ -4,9 +4,9 @@
 #include <future>
 #include <unshimmer/engine.hpp>
 
-#include "graph/expand.hpp"
 #include "graph/installation.hpp"
-#include "graph/run.hpp"
+#include "graph/load/expand.hpp"
+#include "graph/run/run.hpp"
 #include "graph/terminals.hpp"
 
 namespace unshimmer {

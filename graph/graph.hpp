@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "plugins/registry.hpp"
 
@@ -18,6 +19,7 @@ struct GraphNode {
     const plugins::NodeType* type;
     std::vector<Value> params;                ///< in the order of their declaration
     std::vector<std::optional<Edge>> inputs;  ///< likewise; one with no edge always has nothing
+    std::set<std::size_t> unread;             ///< the outputs that nothing reads
 };
 
 /// A graph that has been checked, with its includes laid flat and its bypassed nodes gone. The source comes first, and
@@ -35,6 +37,7 @@ struct LoadOptions {
     std::vector<std::filesystem::path> folders;  ///< searched in turn for an include that does not end in ".json"
     bool allow_unset = false;                    ///< to check a graph whose parameters will get their values later
     std::set<std::string> may_be_unused;         ///< settings that are no fault if no graph has them
+    std::set<std::string> also_read;  ///< names of included graphs' outputs that the caller will find a reader for
 };
 
 /// A wrong graph or set-up, found before anything was written. Its message has a line for each fault.
@@ -45,6 +48,16 @@ public:
 
 /// Reads and checks a graph file. Throws SetupError with all of its faults.
 Graph load_graph(const std::filesystem::path& file, const plugins::Registry& registry, const LoadOptions& options);
+
+/// A parameter of a graph, or of one that it includes, declared as the nearest node that it reaches declares it.
+struct Parameter : plugins::ParamSpec {
+    bool own = false;               ///< the outermost graph has it
+    std::set<std::string> targets;  ///< each "node.parameter" that it sets
+};
+
+/// All that a setting can name, in bypassed nodes too. What cannot be read is left out, for `load_graph` to report.
+std::map<std::string, Parameter> parameters_of(const std::filesystem::path& file, const plugins::Registry& registry,
+                                               const LoadOptions& options);
 
 /// What a graph is wanted for.
 struct Role {

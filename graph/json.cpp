@@ -7,38 +7,20 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "lib/files/file.hpp"
+
 namespace unshimmer::graph {
 namespace {
 
 constexpr std::size_t max_depth = 64;
 
-/// Whether a file that starts so is plainly no JSON object or list, even in UTF-16.
-bool is_of_another_kind(std::string_view start) {
+/// Whether a file is plainly no JSON object or list, even in UTF-16. Only its start is read, and nothing of a pipe.
+bool is_of_another_kind(const std::filesystem::path& path) {
+    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent)) return false;
+    std::string start(4096, ' ');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     const std::size_t first = start.find_first_not_of("\xEF\xBB\xBF\xFE\xFF \t\r\n");  // past any byte-order mark
-    return first != std::string_view::npos && start.find_first_of("{[/") != first && !start.starts_with("\xFE\xFF");
-}
-
-/// Nothing for a file of another kind, however large.
-std::optional<std::string> read_text(const std::filesystem::path& path, std::size_t limit_bytes) {
-    if (std::filesystem::is_directory(path)) throw std::runtime_error("this is a folder, not a file");
-    std::ifstream file(path, std::ios::binary);
-    if (!file) throw std::runtime_error(fmt::format("cannot open it: {}", std::strerror(errno)));
-    const auto require_within_limit = [&](std::uintmax_t size) {
-        if (size > limit_bytes) throw std::runtime_error(fmt::format("it is over {} MiB", limit_bytes >> 20U));
-    };
-    std::array<char, 4096> piece{};
-    const auto read_piece = [&] {
-        return std::string_view(piece.data(), file.read(piece.data(), piece.size()).gcount());
-    };
-    std::string text(read_piece());
-    if (is_of_another_kind(text)) return {};
-    if (std::filesystem::is_regular_file(path)) {
-        require_within_limit(std::filesystem::file_size(path));
-        text.reserve(std::filesystem::file_size(path));
-    }
-    while (file) require_within_limit(text.append(read_piece()).size());
-    if (text.find('\0') != std::string::npos) throw std::runtime_error("it is not UTF-8 text: save it as UTF-8");
-    return text;
+    return first != std::string::npos && start.find_first_of("{[/") != first && !start.starts_with("\xFE\xFF");
 }
 
 /// The library's message, or for the commonest slips its place and the cause in plain words.
@@ -121,11 +103,12 @@ private:
 }  // namespace
 
 Json read_json(const std::filesystem::path& path, std::size_t limit_bytes, const OnValue& on_value) {
+    if (is_of_another_kind(path)) return {};
+    const std::string text = files::read_text(path, limit_bytes);
     try {
         Json root;
         TreeBuilder builder(root, on_value);
-        if (const auto text = read_text(path, limit_bytes))
-            Json::sax_parse(*text, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+        Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
         return root;
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("{}: {}", path.string(), error.what()));

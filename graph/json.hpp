@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 using OnValue = std::function<void(Json& value, std::span<const std::string> place)>;
 
 /// Reads a JSON file that a person wrote, comments and all. Throws with the file's name and the line of a syntax error.
-/// A file of another kind, such as a picture or a web page, gives null, so that the caller can say what it wanted.
+/// A file of another kind, such as a picture or a web log, gives null, so that the caller can say what it wanted.
 Json read_json(const std::filesystem::path& path, std::size_t limit_bytes = std::size_t{4} << 20U,
                const OnValue& on_value = {});
 

@@ -19,6 +19,7 @@ constexpr auto outline = R"json({
     "version": {"const": 1},
     "description": {"type": "string"},
     "params": {"type": "object"},
+    "help": {"type": "object", "additionalProperties": {"type": "string"}},
     "inputs": {"type": ["array", "string"], "items": {"type": "string"}},
     "outputs": {"$ref": "#/$defs/links"},
     "nodes": {"type": "object", "propertyNames": {"pattern": "^[^./]+$"}, "additionalProperties": {"$ref": "#/$defs/node"}}
@@ -26,7 +27,7 @@ constexpr auto outline = R"json({
   "$defs": {
     "links": {"type": "object", "additionalProperties": {"type": "string"}},
     "deferred": {"type": ["string", "null"], "pattern": "^\\$[^$]"},
-    "condition": {"type": ["boolean", "string"], "pattern": "^!?\\$"},
+    "condition": {"type": ["boolean", "string"], "pattern": "^(!?\\$|read$)"},
     "node": {
       "type": "object",
       "required": ["type"],
@@ -35,6 +36,7 @@ constexpr auto outline = R"json({
         "type": {"type": "string"},
         "description": {"type": "string"},
         "params": {"type": "object"},
+        "expose": {"type": ["array", "string", "object"], "items": {"anyOf": [{"type": "string"}, {"$ref": "#/$defs/links"}]}},
         "inputs": {"$ref": "#/$defs/links"},
         "when": {"anyOf": [{"$ref": "#/$defs/condition"}, {"type": "array", "items": {"$ref": "#/$defs/condition"}}]}
       }

@@ -36,6 +36,8 @@ GraphNode node_of(const Json& entry, const Graph& earlier, const plugins::Regist
         const std::size_t port = index_of(earlier.nodes[feeder].type->outputs, from.at("port"), "output");
         node.inputs[index_of(type->inputs, name, "input")] = Edge{feeder, port};
     }
+    for (const Json& name : entry.value("unread", Json::array()))
+        node.unread.insert(index_of(type->outputs, name, "output"));
     return node;
 }
 
@@ -55,6 +57,7 @@ Json to_snapshot(const Graph& graph) {
                                                  {"port", feeder.type->outputs[node.inputs[i]->port].name}};
         }
         snapshot.push_back({{"name", node.name}, {"type", node.type->name}, {"params", params}, {"inputs", inputs}});
+        for (const std::size_t port : node.unread) snapshot.back()["unread"].push_back(node.type->outputs[port].name);
     }
     return snapshot;
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <mutex>
 
-#include "graph/file.hpp"
+#include "graph/load/file.hpp"
 #include "plugins/registry.hpp"
 
 namespace unshimmer::graph {

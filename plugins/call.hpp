@@ -24,11 +24,14 @@ public:
     virtual void trace(const std::string& row, Clock::time_point start, Clock::time_point end) = 0;
 };
 
-/// For an input's number, what `Call::lineage` gives.
-using Lineage = std::function<Value(std::size_t port)>;
+/// What a node may ask about its place in a graph, by the numbers of its ports. `Call` says what each means.
+struct Surroundings {
+    std::function<Value(std::size_t input)> lineage;
+    std::function<bool(std::size_t output)> is_read;
+};
 
 /// What a node asks of the engine as it is created.
-struct Wishes {
+struct Requirements {
     Window window;
     bool stream = false;
     std::optional<int> threads;  ///< of its own; 0 is one for each stream
@@ -58,14 +61,8 @@ struct us_call {
     std::string_view speaker;  ///< what goes before each of the node's messages
     std::span<const Value> params;
     std::span<Value> outputs;
-    const unshimmer::plugins::Lineage* lineage = nullptr;  ///< only while a node of a graph is created
-
-    /// An input that nothing reads after this call, if there is one. An output that is set to it is its `heir`, and
-    /// takes over its reference once the node has returned.
-    Value* last_read = nullptr;
-    Value* heir = nullptr;
-
+    const unshimmer::plugins::Surroundings* surroundings = nullptr;  ///< only while a node of a graph is created
     Value result;
-    unshimmer::plugins::Wishes wishes;
+    unshimmer::plugins::Requirements requirements;
     std::string error;
 };

@@ -14,17 +14,7 @@ us_value* input(us_call* call, uint32_t port, int32_t tick_offset) {
 
 void give_output(us_call* call, uint32_t port, us_value* value) {
     Value given = value ? Value::adopt(value) : Value();
-    if (port >= call->outputs.size()) return;
-    if (call->heir == &call->outputs[port]) call->heir = nullptr;
-    call->outputs[port] = std::move(given);
-}
-
-void set_output(us_call* call, uint32_t port, us_value* value) {
-    if (call->last_read && call->last_read->handle() == value && !call->heir && port < call->outputs.size()) {
-        call->heir = &call->outputs[port];
-    } else {
-        give_output(call, port, Value::borrow(value).detach());
-    }
+    if (port < call->outputs.size()) call->outputs[port] = std::move(given);
 }
 
 /// Passes a node's words to its listener. What that throws cannot go back through the plugin.
@@ -55,10 +45,12 @@ us_host make_table() {
         return index < call->params.size() ? call->params[index].handle() : nullptr;
     };
     table.input = input;
-    table.set_output = set_output;
+    table.set_output = [](us_call* call, uint32_t port, us_value* value) {
+        give_output(call, port, Value::borrow(value).detach());
+    };
     table.give_output = give_output;
     table.set_result = [](us_call* call, us_value* value) { call->result = Value::borrow(value); };
-    table.set_window = [](us_call* call, int32_t past, int32_t future) { call->wishes.window = {past, future}; };
+    table.set_window = [](us_call* call, int32_t past, int32_t future) { call->requirements.window = {past, future}; };
     table.report = report;
     table.count = [](us_call* call, const char* name, int64_t amount) {
         tell(call, [&](plugins::Listener& listener) { listener.count(name, amount); });
@@ -72,10 +64,13 @@ us_host make_table() {
     table.cancelled = [](us_call* call) -> int32_t { return call->listener->cancelled(); };
     table.damaged = [](us_call* call) -> int32_t { return call->listener->damaged(); };
     table.make_lineage = [](us_call* call, uint32_t port) {
-        return (call->lineage ? (*call->lineage)(port) : Value::list({})).detach();
+        return (call->surroundings ? call->surroundings->lineage(port) : Value::list({})).detach();
     };
-    table.use_stream = [](us_call* call) { call->wishes.stream = call->info.device != US_HOST; };
-    table.block = [](us_call* call, int32_t threads) { call->wishes.threads = threads; };
+    table.is_read = [](us_call* call, uint32_t port) -> int32_t {
+        return !call->surroundings || call->surroundings->is_read(port);
+    };
+    table.use_stream = [](us_call* call) { call->requirements.stream = call->info.device != US_HOST; };
+    table.block = [](us_call* call, int32_t threads) { call->requirements.threads = threads; };
     table.trace = [](us_call* call, const char* row, int64_t start_ns, int64_t end_ns) {
         const auto at = [](int64_t ns) { return plugins::Clock::time_point(std::chrono::nanoseconds(ns)); };
         tell(call, [&](plugins::Listener& listener) { listener.trace(row, at(start_ns), at(end_ns)); });

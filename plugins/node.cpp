@@ -5,6 +5,15 @@
 #include <algorithm>
 
 namespace unshimmer::plugins {
+namespace {
+
+int32_t checked(int32_t status, const us_call& call) {
+    if (status == US_OK || status == US_END) return status;
+    throw std::runtime_error(std::string(call.speaker) +
+                             (call.error.empty() ? "it failed, and gave no reason" : call.error));
+}
+
+}  // namespace
 
 Node::Node(const NodeType& type, std::span<const Value> params, us_call call)
     : hooks_(type.hooks),
@@ -16,16 +25,16 @@ Node::Node(const NodeType& type, std::span<const Value> params, us_call call)
     void* made = nullptr;
     checked(hooks_.create(&made, &call), call);
     instance_.reset(made);
-    wishes_ = call.wishes;
-    if (wishes_.threads.value_or(0) < 0) throw std::runtime_error("it asked for fewer than no threads");
+    requirements_ = call.requirements;
+    if (requirements_.threads.value_or(0) < 0) throw std::runtime_error("it asked for fewer than no threads");
     if (const auto [past, future] = window(); std::min(past, future) < 0 || std::max(past, future) > max_window) {
         throw std::runtime_error(fmt::format("its window must reach 0 to {} ticks on each side", max_window));
     }
 }
 
-void Node::fail(const us_call& call) {
-    throw std::runtime_error(std::string(call.speaker) +
-                             (call.error.empty() ? "it failed, and gave no reason" : call.error));
+void Node::prepare(us_call& call) const {
+    call.speaker = speaker_;
+    call.params = params_;
 }
 
 void Node::run(us_hook hook, void* state, us_call& call) const {
@@ -54,6 +63,11 @@ void* Node::open(us_call call) const {
     void* state = nullptr;
     if (hooks_.open) checked(hooks_.open(instance_.get(), &state, &call), call);
     return state;
+}
+
+bool Node::process(void* state, us_call& call) const {
+    prepare(call);
+    return checked(hooks_.process(instance_.get(), state, &call), call) == US_OK;
 }
 
 void Node::close(void* state, us_call call) const { run(hooks_.close, state, call); }

@@ -14,8 +14,8 @@ public:
     /// `params` have been checked, and are in the order of their declaration.
     Node(const NodeType& type, std::span<const Value> params, us_call call);
 
-    const Wishes& wishes() const { return wishes_; }
-    Window window() const { return wishes_.window; }
+    const Requirements& requirements() const { return requirements_; }
+    Window window() const { return requirements_.window; }
 
     std::vector<Value> clips(us_call call) const;
 
@@ -25,14 +25,8 @@ public:
     /// The clip's state, which must be given to `close`.
     void* open(us_call call) const;
 
-    /// False at the end of a source's clip. `call` may have served for earlier calls, to this node or another.
-    bool process(void* state, us_call& call) const {
-        prepare(call);
-        call.error.clear();
-        const int32_t status = checked(hooks_.process(instance_.get(), state, &call), call);
-        if (call.heir) *std::exchange(call.heir, nullptr) = std::move(*call.last_read);
-        return status == US_OK;
-    }
+    /// False at the end of a source's clip.
+    bool process(void* state, us_call& call) const;
 
     void close(void* state, us_call call) const;
 
@@ -40,22 +34,14 @@ public:
     Value finish(us_call call) const;
 
 private:
-    void prepare(us_call& call) const {
-        call.speaker = speaker_;
-        call.params = params_;
-    }
-    static int32_t checked(int32_t status, const us_call& call) {
-        if (status != US_OK && status != US_END) fail(call);
-        return status;
-    }
-    [[noreturn]] static void fail(const us_call& call);
+    void prepare(us_call& call) const;
     void run(us_hook hook, void* state, us_call& call) const;
 
     const us_node& hooks_;
     std::string speaker_;
     std::span<const Value> params_;
     std::unique_ptr<void, us_free> instance_;
-    Wishes wishes_;
+    Requirements requirements_;
 };
 
 /// Whether a node is skipped on a tick with these inputs, one for each port.

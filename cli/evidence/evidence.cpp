@@ -9,7 +9,7 @@
 #include "cli/evidence/record.hpp"
 #include "cli/evidence/report.hpp"
 #include "cli/session.hpp"
-#include "nodes/files/file.hpp"
+#include "lib/files/file.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -49,15 +49,6 @@ void require_fp32(graph::Graph& graph) {
     }
 }
 
-/// A report gives each face's uncertainty, which `restore` does not otherwise work out.
-void require_spread(graph::Graph& graph) {
-    for (graph::GraphNode& node : graph.nodes) {
-        for (std::size_t i = 0; i < node.params.size(); ++i) {
-            if (node.type->name == "gan-invert" && node.type->params[i].name == "spread") node.params[i] = true;
-        }
-    }
-}
-
 }  // namespace
 
 Evidence::Evidence(const Arguments& arguments) : arguments_(arguments), timing_(arguments.has("trace")) {
@@ -68,12 +59,22 @@ Evidence::Evidence(const Arguments& arguments) : arguments_(arguments), timing_(
 
 Evidence::~Evidence() = default;
 
+void Evidence::prepare(graph::LoadOptions& options) const {
+    if (arguments_.has("report")) {  // which gives each face's uncertainty
+        options.settings["spread"] = true;
+        options.may_be_unused.insert("spread");
+    }
+    if (arguments_.has("html")) {  // which shows a method's stills, if it can make any
+        options.also_read.insert("stills");
+        options.may_be_unused.insert("stills");
+    }
+}
+
 graph::RunResult Evidence::witness(graph::Graph graph, const plugins::Registry& registry, graph::RunOptions options) {
     const bool report = arguments_.has("report");
     const bool html = arguments_.has("html");
     if (report) {
         require_fp32(graph);
-        require_spread(graph);
         options.on_note = pack_note;
     }
     if (arguments_.has("trace") || arguments_.has("times"))

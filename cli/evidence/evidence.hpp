@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/evidence/timing.hpp"
 #include "graph/json.hpp"
-#include "graph/run.hpp"
+#include "graph/run/run.hpp"
 
 namespace unshimmer::cli {
 
@@ -13,6 +13,9 @@ public:
     /// Throws if one of its files could not be written.
     explicit Evidence(const Arguments& arguments);
     ~Evidence();
+
+    /// Asks a graph for what the evidence shows, and nothing else needs.
+    void prepare(graph::LoadOptions& options) const;
 
     /// Runs a graph, and keeps what is needed of it.
     graph::RunResult witness(graph::Graph graph, const plugins::Registry& registry, graph::RunOptions options);

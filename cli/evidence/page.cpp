@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "cli/strength.hpp"
-#include "nodes/files/base64.hpp"
+#include "lib/files/base64.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -61,7 +61,7 @@ std::string image(const Value& png, const char* description) {
 
 std::string figures(const Value& still) {
     if (!still.has("crop") || !still.has("raw")) return "";
-    const char* kind = still.get_or("generated", false) ? "generated" : "restored";
+    const char* kind = is_generated(still) ? "generated" : "restored";
     std::string html =
         fmt::format(R"(<figure><div class="wipe">{0}{1}</div><input type="range" aria-label="raw or {2}">)"
                     "<figcaption>Raw frame, left; {2}, right</figcaption></figure>\n"
@@ -79,12 +79,11 @@ std::string facts(const Value& still) {
         fmt::format("<h3>Track {}</h3>\n<p>Frames {} to {}; {} fused; {:.0f} px between the eyes.</p>\n",
                     still.get_or("track", 0L), still.get_or("first_frame", 0L), still.get_or("last_frame", 0L),
                     still.get_or("fused", 1L), still.get_or("eye_distance", 0.0));
-    if (still.get_or<std::string>("status", "ok") != "ok") {
+    if (!is_ok(still)) {
         return html + fmt::format("<p><mark>{}</mark> {}</p>\n", text_of(still, "status"), text_of(still, "reason"));
     }
-    return html + (still.get_or("generated", false)
-                       ? "<p><mark>Generated</mark> A network made up its fine detail.</p>\n"
-                       : "<p>No generated pixels.</p>\n");
+    return html + (is_generated(still) ? "<p><mark>Generated</mark> A network made up its fine detail.</p>\n"
+                                       : "<p>No generated pixels.</p>\n");
 }
 
 /// Of a track, or of the whole run.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/run.hpp"
+#include "graph/run/run.hpp"
 
 namespace unshimmer::cli {
 

@@ -10,7 +10,7 @@
 #include "cli/evidence/report.hpp"
 #include "cli/safeguards.hpp"
 #include "graph/snapshot.hpp"
-#include "nodes/files/sha256.hpp"
+#include "lib/files/sha256.hpp"
 
 namespace unshimmer::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/json.hpp"
-#include "graph/run.hpp"
+#include "graph/run/run.hpp"
 
 namespace unshimmer::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/json.hpp"
-#include "nodes/files/file.hpp"
+#include "lib/files/file.hpp"
 
 /// An hour's track has 90,000 notes of its face. So a run's record holds each of its clips' notes packed, as a binary
 /// value in CBOR, which takes a fifth of the memory of its tree. In the file they are plain JSON.

@@ -3,7 +3,7 @@
 #include <thread>
 #include <variant>
 
-#include "graph/run.hpp"
+#include "graph/run/run.hpp"
 
 namespace unshimmer::cli {
 

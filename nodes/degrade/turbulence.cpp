@@ -1,107 +1,84 @@
-#include "nodes/degrade/turbulence.hpp"
+// Films each clip through simulated air. The air is set by `strength`, `sampling` and `aperture`, or worked out from a
+// path when `cn2` is given. The run's report has each clip's conditions under `turbulence`.
 
-#include <algorithm>
-#include <cmath>
-#include <numbers>
+#include <fmt/format.h>
 
-#include "nodes/degrade/operations.hpp"
+#include <unshimmer/opencv.hpp>
+#include <unshimmer/plugin.hpp>
+
+#include "kit/lent_stream.hpp"
+#include "lib/degrade/operations.hpp"
+#include "lib/degrade/turbulence.hpp"
 
 namespace unshimmer::degrade {
 namespace {
 
-using std::numbers::pi;
+constexpr Conditions defaults;
+constexpr Range strengths{0, 20}, samplings{0.25, 16};
 
-/// The frames that one sway takes, along x and along y.
-const cv::Vec2d sway_period(75, 47);
-
-cv::Size shrunk(cv::Size size, double factor) {
-    return {std::max(1, cvRound(size.width / factor)), std::max(1, cvRound(size.height / factor))};
+void check(const char* what, double value, Range range, const char* remedy) {
+    if (value >= range.min && value <= range.max) return;
+    throw std::runtime_error(fmt::format("this path gives {} of {:.3g}, which is outside {:g} to {:g}; {}", what, value,
+                                         range.min, range.max, remedy));
 }
 
-/// In Nyquist pixels. Air that changed within a few of them could not be told from noise, and one blur already covers
-/// a picture that is smaller than the aperture.
-double aperture(const Conditions& conditions, cv::Size nyquist_size) {
-    const double longer_side = std::max(nyquist_size.width, nyquist_size.height);
-    return std::max(8.0, std::min(conditions.aperture_px / conditions.sampling, longer_side));
-}
+struct TurbulenceNode {
+    static constexpr auto name = "turbulence";
+    static constexpr auto help = "Blurs and warps frames as turbulent air does, and adds a sensor's noise.";
+
+    Param<double> strength{"strength", defaults.d_over_r0, strengths, "D/r0: the aperture over Fried's parameter"};
+    Param<double> sampling{"sampling", defaults.sampling, samplings, "pixels in a Nyquist pixel of the lens"};
+    Param<double> aperture{"aperture", defaults.aperture_px, {8, 1e5}, "the aperture's width on the subject", "px"};
+    Param<double> correlation{
+        "correlation", defaults.correlation, {0, 1}, "the correlation of the air from one frame to the next"};
+    Param<double> noise{"noise", defaults.noise, {0, 255}, "the sensor's standard deviation", "levels of 255"};
+    Param<double> sway{"sway", defaults.sway_px, {0, 1000}, "how far the subject drifts to each side", "px"};
+    Param<double> shrink{"shrink", defaults.shrink, {1, 64}, "make the frames this many times smaller first"};
+    Param<std::optional<double>> cn2{
+        "cn2", std::nullopt, {0, 1e-10}, "set the air by its path, in place of strength and aperture", "m^(-2/3)"};
+    Param<double> distance{"distance", 1000.0, {1, 1e6}, "with cn2: the distance from the lens to the subject", "m"};
+    Param<double> diameter{"diameter", 0.1, {1e-3, 10}, "with cn2: the aperture's diameter", "m"};
+    Param<double> wavelength{"wavelength", 550.0, {200, 15000}, "with cn2: the light's wavelength", "nm"};
+    Param<std::optional<double>> pixel{
+        "pixel", std::nullopt, {1e-3, 1e4}, "with cn2: a pixel's width on the subject, in place of sampling", "mm"};
+    Input frame{"frame", "frame", needs("image")};
+    Output filmed{"frame", "frame"};
+
+    Conditions conditions;
+
+    void setup(Call& call) {
+        if (has_queues()) call.use_stream();
+        conditions = {strength, sampling, aperture, correlation, noise, sway, shrink};
+        if (!*cn2) return;
+        const Path path{distance, diameter, wavelength * 1e-9, **cn2};
+        const double pixel_m = *pixel ? **pixel * 1e-3 : path.nyquist_pixel_m() / sampling;
+        conditions.d_over_r0 = path.d_over_r0();
+        conditions.sampling = path.nyquist_pixel_m() / pixel_m;
+        conditions.aperture_px = diameter / pixel_m;
+        check("a D/r0", conditions.d_over_r0, strengths, "lower `cn2`, `distance` or `diameter`");
+        if (*pixel) check("a sampling", conditions.sampling, samplings, "change `pixel`, or leave it out");
+    }
+
+    std::optional<Turbulence> open(Call& call) const {
+        call.note("turbulence", Value::record({{"d_over_r0", conditions.d_over_r0},
+                                               {"sampling", conditions.sampling},
+                                               {"aperture_px", conditions.aperture_px}}));
+        return std::nullopt;
+    }
+
+    void process(std::optional<Turbulence>& air, Call& call) const {
+        const auto film = [&](const auto& scene) {
+            if (!air || air->scene_size() != scene.size())
+                air.emplace(scene.size(), conditions, call.seed(call.tick()));
+            return operations::at_depth(air->film(operations::at_depth(scene, CV_32F)), scene.depth());
+        };
+        const Frame& clean = call.get(frame);
+        call.set(filmed, clean.with("image", changed_image(call, clean, film)));
+    }
+};
 
 }  // namespace
 
-double Path::d_over_r0() const {
-    const double wavenumber = 2 * pi / wavelength_m;
-    return aperture_m * std::pow(0.423 * wavenumber * wavenumber * cn2 * distance_m * 3 / 8, 3.0 / 5);
-}
-
-Turbulence::Turbulence(cv::Size scene_size, const Conditions& conditions, std::uint64_t seed)
-    : conditions_(conditions),
-      scene_size_(scene_size),
-      frame_size_(shrunk(scene_size, conditions.shrink)),
-      nyquist_size_(shrunk(frame_size_, conditions.sampling)),
-      pupil_(conditions.d_over_r0),
-      tilt_(nyquist_size_, aperture(conditions, nyquist_size_)),
-      blur_(nyquist_size_, aperture(conditions, nyquist_size_), pupil_.psf_side()),
-      random_(seed),
-      tilt_noise_(tilt_.noise_size(), CV_32FC2),
-      pupil_noise_(blur_.cells(), pupil_.modes(), CV_32F) {
-    random_.fill(tilt_noise_.reshape(1), cv::RNG::NORMAL, 0, 1);
-    random_.fill(pupil_noise_, cv::RNG::NORMAL, 0, 1);
-    random_.fill(sway_phase_, cv::RNG::UNIFORM, 0, 2 * pi);
-}
-
-template <class Image>
-Image Turbulence::filmed(const Image& scene) {
-    using namespace operations;
-    CV_Assert(scene.size() == scene_size_);
-    const cv::Mat2f tilt = tilt_(tilt_noise_);
-    Image light = resample(to_linear(scene), nyquist_size_);
-    light = blur(light, blur_, [&](int cell, cv::Point centre) { return psf(cell, tilt(centre)); });
-    light = sample(light, sources(tilt), warped_);
-    Image frame = add_noise(to_srgb(resample(light, frame_size_)), sensor_noise(light.type()));
-    advance(tilt_noise_);
-    advance(pupil_noise_);
-    ++frame_;
-    return frame;
-}
-
-cv::Mat Turbulence::film(const cv::Mat& scene) { return filmed(scene); }
-
-DeviceImage Turbulence::film(const DeviceImage& scene) { return filmed(scene); }
-
-/// One step of a first-order autoregression, which keeps the noise white in space and of variance 1.
-void Turbulence::advance(cv::Mat& white) {
-    cv::Mat fresh(white.size(), white.type());
-    random_.fill(fresh.reshape(1), cv::RNG::NORMAL, 0, 1);
-    const double kept = conditions_.correlation;
-    cv::addWeighted(white, kept, fresh, std::sqrt(1 - kept * kept), 0, white);
-}
-
-cv::Mat Turbulence::psf(int cell, cv::Vec2f tilt) {
-    cv::Mat white = pupil_noise_.row(cell);
-    white.at<float>(0) = tilt[0];
-    white.at<float>(1) = tilt[1];
-    return pupil_.psf(white);
-}
-
-/// Where each pixel's light comes from.
-const cv::Mat& Turbulence::sources(const cv::Mat& tilt) {
-    const double reach = conditions_.sway_px / conditions_.sampling;
-    const auto sway = [&](int axis) { return std::sin(2 * pi * frame_ / sway_period[axis] + sway_phase_[axis]); };
-    const cv::Vec2f offset(reach * sway(0), reach * sway(1) / 2);
-    const float shift = rms_shift(conditions_.d_over_r0);
-
-    sources_.create(tilt.size());
-    for (int y = 0; y < tilt.rows; ++y) {
-        const auto* row = tilt.ptr<cv::Vec2f>(y);
-        for (int x = 0; x < tilt.cols; ++x) sources_(y, x) = cv::Vec2f(x, y) + offset - row[x] * shift;
-    }
-    return sources_;
-}
-
-/// Noise of one size on sRGB values grows with the light much as photon noise does.
-const cv::Mat& Turbulence::sensor_noise(int type) {
-    noise_.create(frame_size_, type);
-    random_.fill(noise_.reshape(1), cv::RNG::NORMAL, 0, conditions_.noise / 255);
-    return noise_;
-}
+UNSHIMMER_NODE(TurbulenceNode)
 
 }  // namespace unshimmer::degrade

@@ -2,7 +2,7 @@
 
 #include <unshimmer/declare.hpp>
 
-#include "nodes/files/file.hpp"
+#include "lib/files/file.hpp"
 
 namespace unshimmer::face {
 

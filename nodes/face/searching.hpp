@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "nodes/face/scan.hpp"
-#include "nodes/face/selection.hpp"
-#include "nodes/network/note.hpp"
+#include "kit/networks.hpp"
+#include "lib/face/scan.hpp"
+#include "lib/face/selection.hpp"
 
 namespace unshimmer::face {
 

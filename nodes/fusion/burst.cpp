@@ -1,13 +1,13 @@
-#include "nodes/fusion/burst.hpp"
+#include "burst.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <opencv2/core.hpp>
 #include <utility>
 
-#include "nodes/fusion/fusion.hpp"
-#include "nodes/imaging/geometry.hpp"
-#include "nodes/imaging/pixels.hpp"
+#include "lib/fusion/fusion.hpp"
+#include "lib/imaging/geometry.hpp"
+#include "lib/imaging/pixels.hpp"
 
 namespace unshimmer::fusion {
 namespace {
@@ -17,8 +17,6 @@ constexpr std::size_t most_frames = 64, least_frames = 16, most_pixels = 1U << 2
 
 /// Fewer are a blink or a lost face, and no pose.
 constexpr std::size_t least_frames_in_pose = 4;
-
-bool is_generated(const Face& face) { return face.get_or("generated", false); }
 
 /// Gathers exposures in the order of filming, and fuses them round one.
 class Burst {
@@ -71,8 +69,6 @@ double merit_of(const Face& face) {
 
 }  // namespace
 
-bool is_usable(const Face& face) { return face.get_or<std::string>("status", "ok") == "ok"; }
-
 Shot shot_of(const Face& face) {
     return {imaging::checked_crop(face.image("crop")), face.get_or("valid", cv::Mat()),
             face.get_or("transform", cv::Matx23d::eye())};
@@ -105,7 +101,7 @@ Face SlidingBurst::fused(std::int64_t tick, const Face& face) const {
 void BestBurst::add(const Face& face) {
     if (first_.is_nothing()) first_ = face;
     last_ = face;
-    if (!is_usable(face)) return;
+    if (!is_ok(face)) return;
     if (frames_ == 1) {
         keep_if_central(face);
     } else if (usable_ == 0 || !repeats(shot_of(face), latest_)) {
@@ -180,6 +176,7 @@ std::vector<Face> BestBurst::stills(int poses) const {
                           {"first_time", first_["time"]},
                           {"last_frame", last_["frame"]},
                           {"last_time", last_["time"]},
+                          {"still", true},
                           {"best_frame", face["frame"]},
                           {"best_time", face["time"]}});
     }

@@ -4,12 +4,11 @@
 #include <deque>
 #include <unshimmer/opencv.hpp>
 
-#include "nodes/fusion/exposure.hpp"
+#include "lib/fusion/exposure.hpp"
 
 /// Which of a track's faces are fused, for a frame of video and for a still.
 namespace unshimmer::fusion {
 
-bool is_usable(const Face& face);
 Shot shot_of(const Face& face);
 
 /// The faces of one track round the frame in hand.

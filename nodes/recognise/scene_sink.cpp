@@ -1,10 +1,10 @@
-#include "nodes/recognise/scene_sink.hpp"
+#include "scene_sink.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "nodes/recognise/embedding_value.hpp"
+#include "kit/embedding_value.hpp"
 
 namespace unshimmer::recognise {
 
@@ -22,8 +22,8 @@ Sighting sighting_of(const Face& face) {
                       .box = face.get_or("box", cv::Rect2f()),
                       .eye_distance_px = face.get_or("eye_distance", 0.0),
                       .fused = face.get_or("fused", 1),
-                      .generated = face.get_or("generated", false)};
-    if (face.get_or<std::string>("status", "ok") != "ok") {
+                      .generated = is_generated(face)};
+    if (!is_ok(face)) {
         sighting.reason = face.get_or("reason", face.get<std::string>("status"));
         return sighting;
     }

@@ -2,7 +2,7 @@
 
 #include <unshimmer/plugin.hpp>
 
-#include "nodes/recognise/sighting.hpp"
+#include "lib/recognise/sighting.hpp"
 
 namespace unshimmer::recognise {
 

@@ -1,4 +1,4 @@
-#include "nodes/recognise/treatment.hpp"
+#include "treatment.hpp"
 
 #include <fmt/ranges.h>
 

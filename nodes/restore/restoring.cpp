@@ -1,13 +1,13 @@
-#include "nodes/restore/restoring.hpp"
+#include "restoring.hpp"
 
 #include <algorithm>
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "nodes/imaging/geometry.hpp"
-#include "nodes/imaging/network_view.hpp"
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
+#include "lib/imaging/geometry.hpp"
+#include "lib/imaging/network_view.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
 
 namespace unshimmer::restore {
 
@@ -22,10 +22,11 @@ Face enlarged(const Face& face, int scale) {
         fields.push_back({"raw", imaging::clamped(imaging::resample(face.image("raw"), size * scale))});
     if (face.has("valid"))
         fields.push_back({"valid", cv::Mat(imaging::resample(face.image("valid"), size * scale) > 127)});
-    if (face.has("transform")) {
-        fields.push_back(
-            {"transform", imaging::compose(imaging::resizing(size, size * scale), face.get<cv::Matx23d>("transform"))});
-    }
+    const cv::Matx23d enlarging = imaging::resizing(size, size * scale);
+    if (face.has("transform"))
+        fields.push_back({"transform", imaging::compose(enlarging, face.get<cv::Matx23d>("transform"))});
+    if (face.has("raw_transform"))
+        fields.push_back({"raw_transform", cv::Mat(imaging::compose(enlarging, face.image("raw_transform")))});
     return face.with(fields);
 }
 

@@ -5,8 +5,8 @@
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
-#include "nodes/network/note.hpp"
-#include "nodes/restore/ensemble.hpp"
+#include "kit/networks.hpp"
+#include "lib/restore/ensemble.hpp"
 
 namespace unshimmer::restore {
 

@@ -1,4 +1,4 @@
-#include "nodes/train/sink.hpp"
+#include "sink.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -6,9 +6,9 @@
 #include <bit>
 #include <unshimmer/opencv.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/network/note.hpp"
-#include "nodes/train/print_line.hpp"
+#include "kit/networks.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/train/print_line.hpp"
 
 namespace unshimmer::train {
 
@@ -38,14 +38,15 @@ Sink::Sink(const Kind& kind)
 
 void Sink::begin(Call& call, const Recipe& recipe, const Optimising& usual) {
     const bool muon = *optimiser_ ? *optimiser_ == "muon" : usual.muon;
-    Sitting::Options options{.network = kind_.network,
-                             .output = *output_,
-                             .resume = resume_,
-                             .overwrite = overwrite_,
-                             .schedule = {rate_->value_or(muon ? usual.muon_rate : usual.adam_rate), warmup_, anneal_},
-                             .review_seconds = *review_minutes_ * 60,
-                             .review_steps = review_steps_,
-                             .tell = quiet_ ? nullptr : print_line};
+    TrainingLoop::Options options{
+        .network = kind_.network,
+        .output = *output_,
+        .resume = resume_,
+        .overwrite = overwrite_,
+        .schedule = {rate_->value_or(muon ? usual.muon_rate : usual.adam_rate), warmup_, anneal_},
+        .review_seconds = *review_minutes_ * 60,
+        .review_steps = review_steps_,
+        .tell = quiet_ ? nullptr : print_line};
     Basics basics{.build = *layout_ == "tiny" ? network::Build::tiny : network::Build::standard,
                   .muon = muon,
                   .averaging = averaging_->value_or(usual.averaging),
@@ -54,7 +55,7 @@ void Sink::begin(Call& call, const Recipe& recipe, const Optimising& usual) {
                   .threads = threads_,
                   .seed = call.seed(0)};
     if (*start_) basics.start = read_weights(**start_, call);
-    sitting_.emplace(std::move(options), [&] { return load_trainer(library_folder(), basics, recipe); });
+    loop_.emplace(std::move(options), [&] { return load_trainer(library_folder(), basics, recipe); });
 }
 
 network::Weights Sink::read_weights(const std::string& model, Call& call) const {
@@ -72,7 +73,7 @@ std::vector<bool> Sink::plan(const std::vector<Value>& clips, Call&) {
 Batch Sink::batch_of(const Value& samples) const {
     Batch batch;
     for (const Value& sample : samples.items()) {
-        if (sample.get_or<std::string>("status", "ok") != "ok") continue;
+        if (!is_ok(sample)) continue;
         const cv::Mat wanted = sample.image(kind_.wanted);
         batch.push_back({kind_.given ? picture_of(sample.image(kind_.given)) : cv::Mat(),
                          kind_.wanted == std::string_view("targets") ? wanted : picture_of(wanted)});
@@ -86,22 +87,22 @@ Batch Sink::batch_of(const Value& samples) const {
 void Sink::process(Clip&, Call& call) {
     const Value& step = call.get(step_);
     Batch batch = batch_of(call.get(samples_));
-    if (step.get_or("held_out", false)) return sitting_->hold_out(std::move(batch));
+    if (step.get_or("held_out", false)) return loop_->hold_out(std::move(batch));
     const auto index = step.get<std::int64_t>("index");
-    sitting_->step(batch, {index, step.get<double>("seconds")}, step.get<double>("used"), call.seed(index));
+    loop_->step(batch, {index, step.get<double>("seconds")}, step.get<double>("used"), call.seed(index));
 }
 
 void Sink::close(Clip&, Call& call) {
-    sitting_->end(call.ending() == Ending::complete);
+    loop_->end(call.ending() == Ending::complete);
     if (call.ending() == Ending::complete) call.note("output", *output_);
 }
 
 Value Sink::finish(Call&) {
-    return Value::record({{"steps", sitting_->progress().step},
-                          {"training_seconds", sitting_->progress().seconds},
-                          {"hardware", sitting_->trainer().hardware()},
-                          {"losses", record_of(sitting_->losses())},
-                          {"scores", record_of(sitting_->scores())}});
+    return Value::record({{"steps", loop_->progress().step},
+                          {"training_seconds", loop_->progress().seconds},
+                          {"hardware", loop_->trainer().hardware()},
+                          {"losses", record_of(loop_->losses())},
+                          {"scores", record_of(loop_->scores())}});
 }
 
 int SizeParam::px() const {

@@ -2,8 +2,8 @@
 
 #include <unshimmer/plugin.hpp>
 
-#include "nodes/train/recipe.hpp"
-#include "nodes/train/sitting.hpp"
+#include "lib/train/loop.hpp"
+#include "lib/train/recipe.hpp"
 
 namespace unshimmer::train {
 
@@ -56,7 +56,7 @@ private:
                                "the .safetensors file for the weights; a .checkpoint, a .csv and a .png go beside it",
                                writes};
     Param<bool> overwrite_{"overwrite", false, "replace those files, if they are there"};
-    Param<bool> resume_{"resume", false, "go on from that checkpoint, if it is there"};
+    Param<bool> resume_{"resume", false, "go on from the checkpoint, if it is there"};
     Param<std::optional<std::string>> start_{
         "start", std::nullopt, "weights to fine-tune, which also give the layout: a model's name, or a file"};
     Param<std::string> layout_{"layout", "default", one_of("default", "tiny"),
@@ -71,7 +71,7 @@ private:
         "averaging", std::nullopt, {0, 1}, "what a step keeps of the moving average, which is the result"};
     Param<std::string> device_{"device", "auto", "`cpu`, `cuda` or `cuda:N`; `auto` is CUDA where libtorch has it"};
     Param<std::string> precision_{"precision", "auto", one_of("auto", "bf16", "fp32"),
-                                  "that of convolutions; `auto` is bf16 where the device has it"};
+                                  "the arithmetic of convolutions; `auto` is bf16 where the device has it"};
     Param<int> threads_{"threads", 0, {0, 1024}, "how many libtorch computes on; 0 is one for each core"};
     Param<double> review_minutes_{
         "review_minutes", 2.0, {0, 1e6}, "how often the held-out samples are scored and the files written", "min"};
@@ -80,7 +80,7 @@ private:
     Input step_{"step", "step", needs("index", "used", "seconds", "held_out")};
     Input samples_;
 
-    std::optional<Sitting> sitting_;
+    std::optional<TrainingLoop> loop_;
 };
 
 /// The parameter for the side of the pictures, which is a power of two.

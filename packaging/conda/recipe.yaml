@@ -35,6 +35,7 @@ requirements:
     - libcurl
     - openssl
     - zlib
+    - libarchive
     - onnx 1.21.*
     - flatbuffers
     - libprotobuf

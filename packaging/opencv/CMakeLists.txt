@@ -15,10 +15,22 @@ if(NOT nvcc)
 endif()
 file(REAL_PATH ${nvcc} nvcc)
 
-# The Python package's source archive holds OpenCV and its extra modules together.
-set(packages https://files.pythonhosted.org/packages)
-FetchContent_Declare(opencv SOURCE_SUBDIR none
-    URL ${packages}/2d/8a/6d5723ef4551cd6abe9b4c5cbb51bc48ab452b057d48d58d641c27f83c34/opencv_contrib_python-4.13.0.90.tar.gz
+# Has pip download a Python package, unless its file is here already. Further arguments are pip's.
+set(packages ${PROJECT_BINARY_DIR}/packages)
+function(download_package requirement file)
+    if(NOT EXISTS ${packages}/${file})
+        execute_process(COMMAND ${CMAKE_PREFIX_PATH}/bin/python -m pip download --no-deps --dest ${packages} ${ARGN}
+            ${requirement} COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+endfunction()
+
+# The Python package's source archive holds OpenCV and its extra modules together. pip runs the archive's set-up script
+# to learn its version, and that fails with a later scikit-build.
+set(archive opencv_contrib_python-4.13.0.90.tar.gz)
+file(WRITE ${packages}/constraints.txt "scikit-build==0.18.1")
+download_package(opencv-contrib-python==4.13.0.90 ${archive}
+    --no-binary opencv-contrib-python --build-constraint ${packages}/constraints.txt)
+FetchContent_Declare(opencv SOURCE_SUBDIR none URL ${packages}/${archive}
     URL_HASH SHA256=177d75b048021df8a2632cb5998b3827a30143f88540be2791cac5497e8592dd)
 FetchContent_MakeAvailable(opencv)
 
@@ -26,8 +38,10 @@ FetchContent_MakeAvailable(opencv)
 cmake_path(GET nvcc PARENT_PATH toolkit_bin)
 find_path(npp_headers npp.h HINTS ${toolkit_bin}/../include PATHS /usr/include /usr/local/cuda/include)
 if(NOT npp_headers)
-    FetchContent_Declare(npp DOWNLOAD_NAME npp.zip
-        URL ${packages}/21/7b/fd07fe0c882df3a82b33b89fec3fba9c0eb9dae428689cc0edcba76cc916/nvidia_npp-13.0.1.2-py3-none-manylinux_2_27_x86_64.whl
+    set(wheel nvidia_npp-13.0.1.2-py3-none-manylinux_2_27_x86_64.whl)
+    download_package(nvidia-npp==13.0.1.2 ${wheel})
+    file(CREATE_LINK ${packages}/${wheel} ${packages}/npp.zip)  # a name that CMake unpacks
+    FetchContent_Declare(npp URL ${packages}/npp.zip
         URL_HASH SHA256=70a53f1eb78a4c4c6a9ad08b50d28fbd1c190e03a4b45a0e0ffbdd794cc919a3)
     FetchContent_MakeAvailable(npp)
     file(COPY ${npp_SOURCE_DIR}/nvidia/cu13/lib DESTINATION ${CMAKE_INSTALL_PREFIX})

@@ -16,3 +16,8 @@ add_executable(flow_graph_peer EXCLUDE_FROM_ALL speed/peers/flow_graph.cpp)
 target_link_libraries(flow_graph_peer PRIVATE TBB::tbb)
 set_target_properties(flow_graph_peer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 add_dependencies(benchmarks flow_graph_peer)
+
+unshimmer_add_test_plugin(idle speed/idle_plugin.cpp)
+set_target_properties(idle_test_plugin PROPERTIES
+    EXCLUDE_FROM_ALL ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins/idle)
+add_dependencies(benchmarks idle_test_plugin)

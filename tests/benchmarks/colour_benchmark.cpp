@@ -2,8 +2,8 @@
 
 #include <opencv2/core.hpp>
 
-#include "nodes/media/colour.hpp"
-#include "nodes/media/planes.hpp"
+#include "lib/media/colour/colour.hpp"
+#include "lib/media/colour/planes.hpp"
 
 namespace unshimmer::media {
 namespace {

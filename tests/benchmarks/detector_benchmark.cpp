@@ -4,9 +4,9 @@
 
 #include <opencv2/core.hpp>
 
-#include "nodes/face/scan.hpp"
-#include "nodes/imaging/without_ipp.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include <unshimmer/without_ipp.hpp>
+#include "lib/face/scan.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 
 namespace unshimmer::face {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 /// The arguments are the frame's height, and whether the face's place is known.
 void search(benchmark::State& state) {
     cv::setNumThreads(1);
-    const imaging::WithoutIpp as_in_the_program;
+    const WithoutIpp as_in_the_program;
     const auto height = int(state.range(0));
     cv::Mat frame(height, height * 16 / 9, CV_8UC3, cv::Scalar::all(110));
     test::portrait().copyTo(frame(cv::Rect(200, 100, 512, 512)));

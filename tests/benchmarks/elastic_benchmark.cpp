@@ -2,8 +2,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include "nodes/degrade/elastic.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "lib/degrade/elastic.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 
 namespace unshimmer::degrade {
 namespace {

@@ -7,7 +7,7 @@
 #include <unshimmer/engine.hpp>
 #include <unshimmer/opencv.hpp>
 
-#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 
 namespace unshimmer {
 namespace {

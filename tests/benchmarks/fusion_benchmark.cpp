@@ -1,10 +1,10 @@
 #include <benchmark/benchmark.h>
 #include <oneapi/tbb/global_control.h>
 
-#include "nodes/fusion/deconvolution.hpp"
-#include "nodes/fusion/fusion.hpp"
-#include "nodes/imaging/without_ipp.hpp"
-#include "tests/nodes/fusion/bursts.hpp"
+#include <unshimmer/without_ipp.hpp>
+#include "lib/fusion/deconvolution.hpp"
+#include "lib/fusion/fusion.hpp"
+#include "tests/lib/fusion/bursts.hpp"
 
 namespace unshimmer::fusion {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 /// One fused crop on one core. The arguments are the crop's side and the number of frames.
 void fuse_crops(benchmark::State& state, Effort effort) {
     cv::setNumThreads(1);
-    const imaging::WithoutIpp as_the_program_runs;
+    const WithoutIpp as_the_program_runs;
     const tbb::global_control one_core(tbb::global_control::max_allowed_parallelism, 1);
     std::vector<Exposure> exposures;
     for (const cv::Mat& frame : test::filmed(test::portrait_crop(int(state.range(0))), int(state.range(1)), 3)) {
@@ -27,7 +27,7 @@ BENCHMARK_CAPTURE(fuse_crops, still, Effort::still)
 
 void deconvolve_crop(benchmark::State& state) {
     cv::setNumThreads(1);
-    const imaging::WithoutIpp as_the_program_runs;
+    const WithoutIpp as_the_program_runs;
     const cv::Mat crop = test::filmed(test::portrait_crop(int(state.range(0))), 1, 4)[0];
     for ([[maybe_unused]] auto step : state) benchmark::DoNotOptimize(deconvolve(crop, {}));
 }

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 
-#include "nodes/network/catalogue.hpp"
-#include "nodes/network/models/denoiser.hpp"
-#include "nodes/network/models/detector.hpp"
-#include "nodes/network/models/lttgan.hpp"
-#include "nodes/network/network.hpp"
-#include "nodes/recognise/dlib_resnet.hpp"
+#include "lib/network/models/denoiser.hpp"
+#include "lib/network/models/detector.hpp"
+#include "lib/network/models/lttgan.hpp"
+#include "lib/network/run/network.hpp"
+#include "lib/network/store/catalogue.hpp"
+#include "lib/recognise/describe/dlib_resnet.hpp"
 
 namespace unshimmer::network {
 namespace {

@@ -4,20 +4,20 @@
 
 #include <opencv2/core.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/without_ipp.hpp"
-#include "nodes/pairs/augment.hpp"
-#include "nodes/pairs/scene.hpp"
-#include "nodes/pairs/spoil.hpp"
-#include "nodes/pairs/targets.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include <unshimmer/without_ipp.hpp>
+#include "lib/imaging/pixels.hpp"
+#include "lib/pairs/augment.hpp"
+#include "lib/pairs/scene.hpp"
+#include "lib/pairs/spoil.hpp"
+#include "lib/pairs/targets.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 
 namespace unshimmer::pairs {
 namespace {
 
 void pair(benchmark::State& state, std::string_view kind) {
     cv::setNumThreads(1);
-    const imaging::WithoutIpp as_in_the_program;
+    const WithoutIpp as_in_the_program;
     const int size = static_cast<int>(state.range(0));
     const cv::Mat face = imaging::converted(test::portrait_crop(size * 5 / 4), CV_8UC3);
     const Spoiler spoiler(usual_filmed_share);
@@ -38,7 +38,7 @@ BENCHMARK_CAPTURE(pair, mix, "mix")->Arg(128)->Arg(256)->Iterations(600)->Unit(b
 
 void scene(benchmark::State& state) {
     cv::setNumThreads(1);
-    const imaging::WithoutIpp as_in_the_program;
+    const WithoutIpp as_in_the_program;
     const std::vector<Photograph> some{
         {.labels = {{{{180, 70, 90, 115}, test::portrait_landmarks(), 1}, true}}, .kept = test::portrait()}};
     Dice dice(1);

@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "nodes/recognise/index.hpp"
+#include "lib/recognise/gallery/index.hpp"
 
 namespace unshimmer::recognise {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <opencv2/core.hpp>
 
-#include "nodes/network/catalogue.hpp"
-#include "nodes/train/recipe.hpp"
+#include "lib/network/store/catalogue.hpp"
+#include "lib/train/recipe.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer::train {
@@ -18,7 +18,7 @@ cv::Mat noise(int side) {
     return picture;
 }
 
-Judges judges() {
+LossNetworks loss_networks() {
     return {.vgg = network::read_safetensors(network::find_model("vgg16"), "features."),
             .recogniser = network::read_safetensors(network::find_model("dlib"))};
 }
@@ -39,11 +39,11 @@ void time_steps(benchmark::State& state, const std::function<Recipe()>& recipe, 
 Batch faces() { return Batch(12, {noise(128), noise(128)}); }
 
 void lttgan(benchmark::State& state) {
-    time_steps(state, [] { return LttGanRecipe{.judges = judges()}; }, faces());
+    time_steps(state, [] { return LttGanRecipe{.loss_networks = loss_networks()}; }, faces());
 }
 
 void atddpm(benchmark::State& state) {
-    time_steps(state, [] { return DenoiserRecipe{.judges = judges()}; }, faces());
+    time_steps(state, [] { return DenoiserRecipe{.loss_networks = loss_networks()}; }, faces());
 }
 
 void detector(benchmark::State& state) {

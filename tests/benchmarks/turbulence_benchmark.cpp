@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
-#include "nodes/degrade/turbulence.hpp"
-#include "nodes/imaging/without_ipp.hpp"
+#include <unshimmer/without_ipp.hpp>
+#include "lib/degrade/turbulence.hpp"
 
 namespace unshimmer::degrade {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 /// 512 x 512 colour frames on one core. The argument is the aperture in pixels, which sets how many blurs are drawn.
 void turbulence_512(benchmark::State& state) {
     cv::setNumThreads(1);
-    const imaging::WithoutIpp as_the_program_runs;
+    const WithoutIpp as_the_program_runs;
     cv::Mat scene(512, 512, CV_32FC3);
     cv::randu(scene, cv::Scalar::all(0), cv::Scalar::all(1));
     Turbulence air(scene.size(), {.aperture_px = static_cast<double>(state.range(0))}, 1);

@@ -1,4 +1,4 @@
-unshimmer_add_test(program SOURCES evidence_test.cpp mutation_test.cpp program_test.cpp stored_test.cpp
+unshimmer_add_test(program SOURCES evidence_test.cpp program_test.cpp stored_test.cpp
     LIBRARIES unshimmer::picture unshimmer::sha256 unshimmer::test_portrait nlohmann_json::nlohmann_json NEEDS product)
 unshimmer_add_test(restorers SOURCES methods_test.cpp model_test.cpp
     LIBRARIES unshimmer::network unshimmer::picture unshimmer::test_portrait NEEDS product)

@@ -2,12 +2,12 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "nodes/files/csv.hpp"
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/media/picture.hpp"
+#include "lib/files/csv.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
+#include "lib/media/picture/picture.hpp"
 #include "tests/cli/faces_support.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 
 namespace unshimmer::test {
 namespace {

@@ -1,6 +1,6 @@
 // --roi, --box, --track, --export and --faces-from.
 
-#include "nodes/media/picture.hpp"
+#include "lib/media/picture/picture.hpp"
 #include "tests/cli/faces_support.hpp"
 #include "tests/cli/outcome.hpp"
 

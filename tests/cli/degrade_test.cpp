@@ -2,9 +2,9 @@
 
 #include <opencv2/imgcodecs.hpp>
 
-#include "nodes/imaging/warp.hpp"
+#include "lib/imaging/warp.hpp"
 #include "tests/cli/outcome.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer {

@@ -1,7 +1,7 @@
-#include "nodes/imaging/warp.hpp"
-#include "nodes/media/picture.hpp"
+#include "lib/imaging/warp.hpp"
+#include "lib/media/picture/picture.hpp"
 #include "tests/cli/outcome.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/support/environment.hpp"
 #include "tests/support/files.hpp"
 

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 
-#include "nodes/files/sha256.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/media/picture.hpp"
+#include "lib/files/sha256.hpp"
+#include "lib/imaging/warp.hpp"
+#include "lib/media/picture/picture.hpp"
 #include "tests/cli/outcome.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer::test {

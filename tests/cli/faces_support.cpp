@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/media/picture.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
+#include "lib/media/picture/picture.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 
 namespace unshimmer::test {
 

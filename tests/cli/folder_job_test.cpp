@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "tests/cli/outcome.hpp"
-#include "tests/nodes/media/video_fixture.hpp"
+#include "tests/lib/media/video_fixture.hpp"
 #include "tests/support/environment.hpp"
 #include "tests/support/full_disk.hpp"
 

@@ -2,12 +2,12 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/media/label.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
+#include "lib/media/picture/label.hpp"
 #include "tests/cli/outcome.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
-#include "tests/nodes/media/video_fixture.hpp"
+#include "tests/lib/imaging/portrait.hpp"
+#include "tests/lib/media/video_fixture.hpp"
 
 namespace unshimmer {
 namespace {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/media/picture.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
+#include "lib/media/picture/picture.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"
 

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <fstream>
 
-#include "nodes/network/onnx.hpp"
+#include "lib/network/builder/onnx.hpp"
 #include "tests/cli/outcome.hpp"
 #include "tests/support/environment.hpp"
 #include "tests/support/files.hpp"

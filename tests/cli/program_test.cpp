@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "tests/cli/outcome.hpp"
 #include "tests/support/files.hpp"
@@ -77,7 +78,7 @@ TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
          "no method `lttgan` (there are: diffusion, enhance, fuse, gan, none)"},
         {{"verify", "a.mp4", "b.png", "--method", "lttgan"}, "no method `lttgan` (there are: diffusion, enhance, f"},
         {{"restore", "no-such.mp4", "-o", "b.mp4"}, "no-such.mp4"},
-        {{"run", "no-such.json"}, "no-such.json: cannot open it"}};
+        {{"run", "no-such.json"}, "no-such.json: cannot read"}};
     for (const auto& [words, cause] : cases) {
         const Outcome outcome = run_program(words);
         EXPECT_THAT(outcome, exits_with(2, cause));
@@ -148,19 +149,47 @@ TEST(Program, SaysWhereAPluginWasNotFound) {
                 exits_with(2, "there is no plugin here", "name its folder in --plugins"));
 }
 
-TEST(Program, RefusesAMethodWhoseStillsWouldNeverComeOnlyIfTheyAreNeeded) {
+TEST(Program, AMethodIsOneFileWithOptionsOfItsOwnAndNeedNotMentionStills) {
     const TemporaryFolder folder;
     const std::string portrait = source_file("share/demo/portrait.png");
     const std::string method = folder.write("mine.json", R"({"version": 1, "inputs": ["faces"],
-        "outputs": {"faces": "fused", "stills": "same"}, "nodes": {
-            "fused": {"type": "graph", "inputs": {"faces": "faces"}, "params": {"file": "fuse"}},
-            "same": {"type": "pass", "inputs": {"in": "fused.stills"}}}})");
-    for (const Outcome& outcome :
-         {run_program({"restore", portrait, "-o", folder / "a.png", "--method", method, "--faces", folder / "faces"}),
-          run_program({"verify", portrait, portrait, "--method", method})}) {
-        EXPECT_THAT(outcome, exits_with(2, R"(hand on to `fuse` as "stills": "$stills")"));
-    }
-    EXPECT_EQ(run_program({"check", "restore", "--set", "method=" + method}).status, 0);
+        "outputs": {"faces": "fused", "stills": "sharp"}, "nodes": {
+            "fused": {"type": "fuse", "inputs": {"faces": "faces"}},
+            "sharp": {"type": "deconvolve", "inputs": {"faces": "fused.stills"}, "expose": [{"amount": "my_amount"}]}}})");
+    EXPECT_THAT(run_program({"restore", portrait, "-o", folder / "a.png", "--method", method, "--faces",
+                             folder / "faces", "--my-amount", "0.5"}),
+                exits_with(0));
+    EXPECT_FALSE(std::filesystem::is_empty(folder / "faces"));
+    EXPECT_THAT(run_program({"verify", portrait, portrait, "--method", method}).out, HasSubstr("track 0"));
+    EXPECT_THAT(run_program({"verify", portrait, portrait, "--my-amount", "9", "--method", method}),
+                exits_with(2, "9 is outside 0 to 2"));
+}
+
+TEST(Program, RunTakesAGraphsParametersAsOptionsWithTheirNodesHelp) {
+    const TemporaryFolder folder;
+    const std::string graph = folder.write(
+        "g.json", R"({"version": 1, "nodes": {"a": {"type": "pattern", "expose": [{"frames": "how_many"}]}}})");
+    EXPECT_THAT(run_program({"run", graph, "--help"}).out,
+                AllOf(HasSubstr("--how-many N"), HasSubstr("how many frames to give (default 25)")));
+    EXPECT_EQ(Json::parse(run_program({"run", graph, "--how-many", "3", "--json"}).out)["frames"], 3);
+    EXPECT_THAT(run_program({"run", graph, "--how-mani", "3"}), exits_with(2, "did you mean `--how-many`?"));
+}
+
+TEST(Program, StoredCopiesOfAGraphAndAMethodGiveWhatTheShippedOnesGive) {
+    const TemporaryFolder folder;
+    const std::string clip = source_file("share/demo/clip.mp4"), stored = source_file("tests/cli/stored/1.graphs");
+    const auto outputs = [&](const std::string& name, std::vector<std::string> words) {
+        words.insert(words.begin(),
+                     {"restore", clip, "--end", "6", "-o", folder / (name + ".y4m"), "--faces", folder / name});
+        EXPECT_THAT(run_program(words), exits_with(0));
+        std::set<std::string> files{read_file(folder / (name + ".y4m"))};
+        for (const auto& still : std::filesystem::directory_iterator(folder / name)) files.insert(read_file(still));
+        return files;
+    };
+    const auto shipped = outputs("shipped", {});
+    EXPECT_EQ(shipped.size(), 4);
+    EXPECT_TRUE(outputs("graph", {"--graph", stored + "/restore.json"}) == shipped);
+    EXPECT_TRUE(outputs("method", {"--method", stored + "/gan.json"}) == shipped);
 }
 
 TEST(Program, TheNodeReferenceAndTheSchemaAreCurrent) {

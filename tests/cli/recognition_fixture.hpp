@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/media/picture.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/media/picture/picture.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"
 

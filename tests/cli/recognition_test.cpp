@@ -1,4 +1,4 @@
-#include "nodes/network/onnx.hpp"
+#include "lib/network/builder/onnx.hpp"
 #include "tests/cli/recognition_fixture.hpp"
 
 namespace unshimmer {

@@ -7,11 +7,11 @@
 #include <set>
 #include <thread>
 
-#include "nodes/network/onnx.hpp"
-#include "nodes/train/checkpoint.hpp"
+#include "lib/network/builder/onnx.hpp"
+#include "lib/train/checkpoint.hpp"
 #include "tests/cli/outcome.hpp"
-#include "tests/nodes/measure/made_weights.hpp"
-#include "tests/nodes/pairs/photographs.hpp"
+#include "tests/lib/measure/made_weights.hpp"
+#include "tests/lib/pairs/photographs.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer::test {
@@ -29,8 +29,8 @@ Words operator+(Words first, const Words& second) {
 
 const Words tiny{"--set", "layout=tiny", "--batch", "2", "--device", "cpu", "--json"};
 const Words small_faces{"--aligned", "--size", "32"};
-const Words no_judges{"--set", "perceptual=0", "--set", "identity=0"};
-const Words small_lttgan = small_faces + no_judges + Words{"--set", "adversarial=0"};
+const Words no_loss_networks{"--set", "perceptual=0", "--set", "identity=0"};
+const Words small_lttgan = small_faces + no_loss_networks + Words{"--set", "adversarial=0"};
 
 class TrainCommand : public testing::Test {
 protected:
@@ -124,7 +124,7 @@ TEST_F(Training, AKilledRunResumesToTheSameWeightsOnAnyNumberOfThreads) {
 
 TEST_F(Training, ADenoiserGoesThroughItsStagesAndThenRestores) {
     write_crops(input, 6, 32);
-    json result = result_of(command("atddpm", small_faces + no_judges + Words{"--steps", "5", "--progressive"}));
+    json result = result_of(command("atddpm", small_faces + no_loss_networks + Words{"--steps", "5", "--progressive"}));
     EXPECT_TRUE(result["losses"].contains("distillation")) << result;
     EXPECT_FALSE(restored({"--method", "diffusion", "--model", weights()}).empty());
 }
@@ -172,8 +172,7 @@ TEST_F(Training, ADamagedPictureIsNamedAndAFinishedRunIsNotReplaced) {
 TEST_F(Training, ASheetInTheFolderIsNotLearnedFromAndNeverReplacesAPicture) {
     write_crops(input, 3, 32);
     const Words more = small_faces + Words{"--steps", "1", "--overwrite"};
-    for (int sitting = 0; sitting < 2; ++sitting)
-        EXPECT_EQ(result_of(command("prior", more, "faces/out"))["trained_on"], 3);
+    for (int run = 0; run < 2; ++run) EXPECT_EQ(result_of(command("prior", more, "faces/out"))["trained_on"], 3);
     EXPECT_THAT(run_program(command("prior", more, "faces/0")), exits_with(2, "0.png: is an input"));
 }
 

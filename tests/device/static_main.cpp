@@ -4,12 +4,12 @@
 
 #include <thread>
 
-#include "graph/pool.hpp"
+#include "graph/run/executor.hpp"
 
 namespace unshimmer::graph {
 
 // In place of TBB's.
-std::unique_ptr<Pool> make_compute_pool(int threads) { return make_thread_pool(threads); }
+std::unique_ptr<Executor> make_tbb_executor(int threads) { return make_thread_executor(threads); }
 int available_cores() { return static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U)); }
 
 }  // namespace unshimmer::graph

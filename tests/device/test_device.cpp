@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "graph/pool.hpp"
+#include "graph/run/executor.hpp"
 
 namespace unshimmer::test {
 namespace {
@@ -69,7 +69,7 @@ public:
 private:
     std::mt19937_64 random_;
     std::chrono::microseconds max_delay_;
-    std::unique_ptr<graph::Pool> thread_ = graph::make_thread_pool(1);  // last, so that its work ends first
+    std::unique_ptr<graph::Executor> thread_ = graph::make_thread_executor(1);  // last, so that its work ends first
 };
 
 class TestDevice : public device::Device {

@@ -5,14 +5,14 @@
 
 #include <opencv2/core.hpp>
 
-#include "nodes/measure/lpips.hpp"
-#include "nodes/network/batch.hpp"
-#include "nodes/network/fold.hpp"
-#include "nodes/network/network.hpp"
-#include "nodes/network/replica.hpp"
+#include "lib/measure/lpips.hpp"
+#include "lib/network/builder/fold.hpp"
+#include "lib/network/run/batch.hpp"
+#include "lib/network/run/network.hpp"
+#include "lib/network/run/replica.hpp"
 #include "tests/gpu/subjects.hpp"
-#include "tests/nodes/measure/made_weights.hpp"
-#include "tests/nodes/network/backends.hpp"
+#include "tests/lib/measure/made_weights.hpp"
+#include "tests/lib/network/backends.hpp"
 
 namespace unshimmer::network {
 namespace {

@@ -9,10 +9,10 @@
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
-#include "nodes/network/catalogue.hpp"
+#include "lib/network/store/catalogue.hpp"
 #include "tests/gpu/subjects.hpp"
 #include "tests/graph/support.hpp"
-#include "tests/nodes/network/backends.hpp"
+#include "tests/lib/network/backends.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer {

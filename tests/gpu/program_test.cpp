@@ -8,7 +8,7 @@
 #include <set>
 
 #include "tests/gpu/subjects.hpp"
-#include "tests/nodes/network/backends.hpp"
+#include "tests/lib/network/backends.hpp"
 #include "tests/support/program.hpp"
 
 namespace unshimmer::test {

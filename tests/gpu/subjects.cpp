@@ -3,13 +3,13 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
-#include "nodes/network/catalogue.hpp"
-#include "nodes/network/models/denoiser.hpp"
-#include "nodes/network/models/detector.hpp"
-#include "nodes/network/models/lttgan.hpp"
-#include "nodes/network/models/untrained.hpp"
-#include "nodes/recognise/dlib_resnet.hpp"
-#include "nodes/restore/ensemble.hpp"
+#include "lib/network/models/denoiser.hpp"
+#include "lib/network/models/detector.hpp"
+#include "lib/network/models/lttgan.hpp"
+#include "lib/network/models/untrained.hpp"
+#include "lib/network/store/catalogue.hpp"
+#include "lib/recognise/describe/dlib_resnet.hpp"
+#include "lib/restore/ensemble.hpp"
 
 namespace unshimmer::test {
 

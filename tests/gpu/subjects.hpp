@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "nodes/network/graph.hpp"
-#include "nodes/network/weights.hpp"
+#include "lib/network/builder/graph.hpp"
+#include "lib/network/weights.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer::test {

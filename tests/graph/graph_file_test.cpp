@@ -131,6 +131,53 @@ TEST_F(GraphFile, Guarantee1EveryFaultIsReportedAtOnceWithItsPlace) {
                                      "g.json: nodes: a graph has one source, but these are all sources: `video`, `j`"));
 }
 
+TEST_F(GraphFile, AnExposedParameterIsTheGraphsOwnUnderEitherName) {
+    const std::string text = graph_with(R"(
+        "m": {"type": "sharpen", "inputs": {"faces": "crops"}, "expose": ["forks"]},
+        "out": {"type": "save", "inputs": {"in": "m"}, "expose": [{"path": "output"}]})",
+                                        R"("output": "usual")");
+    EXPECT_EQ(load(text).nodes[3].params[0].as<int>(), 3);
+    EXPECT_EQ(load(text).nodes[4].params[0].as<std::string>(), "usual");
+    EXPECT_EQ(load(text, {{"forks", "1"}}).nodes[3].params[0].as<int>(), 1);
+    EXPECT_EQ(load(text, {{"output", "mine"}}).nodes[4].params[0].as<std::string>(), "mine");
+}
+
+TEST_F(GraphFile, AWrongExposureIsAFault) {
+    const auto with = [&](const std::string& keys) {
+        return faults(graph_with(R"("m": {"type": "sharpen", "inputs": {"faces": "crops"}, )" + keys + "}"));
+    };
+    EXPECT_THAT(with(R"("expose": ["fork"])"), ElementsAre(HasSubstr("did you mean `forks`?")));
+    EXPECT_THAT(with(R"("expose": [1])"), ElementsAre(HasSubstr("nodes.m.expose: expected a name")));
+    EXPECT_THAT(with(R"("expose": [{"forks": 1}])"), ElementsAre(HasSubstr("nodes.m.expose.forks: expected a name")));
+    EXPECT_THAT(with(R"("expose": ["forks"], "params": {"forks": 1})"), ElementsAre(HasSubstr("set twice")));
+}
+
+TEST_F(GraphFile, ParametersAreDeclaredByTheNodesThatTheyReach) {
+    folder_.write("method.json", method);
+    const auto file = folder_.write("g.json", R"({"version": 1, "help": {"to": "our words"}, "nodes": {
+        "m": {"type": "graph", "inputs": {"faces": "m"}, "params": {"file": "method.json", "on": false}},
+        "out": {"type": "save", "when": "$to", "inputs": {"in": "m"}, "expose": [{"path": "to"}]}}})");
+    const auto found = graph::parameters_of(file, registry_, {});
+    ASSERT_THAT(found, ElementsAre(testing::Key("forks"), testing::Key("to")));
+    EXPECT_EQ(found.at("forks").help, "how many");
+    EXPECT_EQ(found.at("forks").fallback.as<int>(), 2);
+    EXPECT_THAT(found.at("forks").targets, ElementsAre("m/sharp.forks"));
+    EXPECT_EQ(found.at("to").help, "our words");
+    EXPECT_TRUE(found.at("to").own && !found.at("forks").own);
+}
+
+TEST_F(GraphFile, ANodeThatIsOnlyForItsReadersGoesWithThem) {
+    const std::string text = graph_with(R"(
+        "a": {"type": "sharpen", "when": "read", "inputs": {"faces": "crops"}},
+        "b": {"type": "sharpen", "when": "read", "inputs": {"faces": "a"}},
+        "out": {"type": "save", "when": "$to", "inputs": {"in": "b"}, "expose": [{"path": "to"}]})");
+    const graph::Graph unread = load(text), read = load(text, {{"to", "x"}});
+    ASSERT_EQ(unread.nodes.size(), 3);
+    EXPECT_THAT(unread.nodes[2].unread, ElementsAre(0));
+    ASSERT_EQ(read.nodes.size(), 6);
+    EXPECT_TRUE(read.nodes[2].unread.empty());
+}
+
 TEST_F(GraphFile, ReadsTheSameWithAByteOrderMarkCommentsAndCrlf) {
     EXPECT_EQ(
         load(
@@ -143,7 +190,7 @@ TEST_F(GraphFile, AFileThatIsNoGraphGetsItsCause) {
     EXPECT_THAT(faults("{\n\"version\": 1,\n}"), ElementsAre(AllOf(HasSubstr("g.json"), HasSubstr("line 3"))));
     EXPECT_THAT(faults(""), ElementsAre(HasSubstr("empty input")));
     EXPECT_THAT(faults("[]"), ElementsAre(HasSubstr("not a graph")));
-    EXPECT_THAT(faults(std::string("\xFF\xFE{\0}\0", 6)), ElementsAre(HasSubstr("save it as UTF-8")));
+    EXPECT_THAT(faults(std::string("\xFF\xFE{\0}\0", 6)), ElementsAre(HasSubstr("save it in UTF-8")));
     EXPECT_THAT(faults("<!doctype html>"), ElementsAre(HasSubstr("not a graph")));
     EXPECT_THAT(faults("\xFF\xD8" + std::string(5 << 20, '\0')), ElementsAre(HasSubstr("not a graph")));
     EXPECT_THAT(faults(std::string(100'000, '[')), ElementsAre(HasSubstr("nests")));

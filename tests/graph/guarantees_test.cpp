@@ -119,16 +119,6 @@ TEST_F(Guarantee4DeclaredConcurrency, ABlockingNodeDoesNotHoldTheOnlyComputingTh
     EXPECT_EQ(graph.run({.threads = 1}).clips[0].ticks, 1);
 }
 
-TEST(Threads, ArePreparedBeforeAnyNodeRunsOnThem) {
-    static thread_local bool prepared = false;
-    ScriptedGraph graph({20});
-    const Script check =
-        doing([](Call&, const Value&) { return prepared ? 1 : throw std::runtime_error("unprepared"); });
-    graph.add(parallel, check);
-    graph.add(blocking, check);
-    EXPECT_TRUE(graph.run({.threads = 4, .prepare_thread = [] { prepared = true; }}).is_clean());
-}
-
 TEST(Guarantee5BoundedMemory, ASlowNodeHoldsBackTheSource) {
     const auto token = std::make_shared<int>();
     long most_alive = 0;

@@ -1,4 +1,4 @@
-// A node that is an input's last reader may hand on its reference. Nothing of that may show to the node.
+// Who keeps a value alive, as nodes set their outputs and keep their inputs.
 
 #include <gmock/gmock.h>
 

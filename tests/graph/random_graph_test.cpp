@@ -125,7 +125,7 @@ protected:
 
     Rule random_rule(std::size_t earlier, std::size_t style_count) {
         Rule rule{static_cast<Style>(below(style_count)), static_cast<std::size_t>(below(earlier))};
-        if (below(2) == 0) rule.a = earlier - 1;  // chains, in which one node may follow another
+        if (below(2) == 0) rule.a = earlier - 1;
         if (below(2) == 0) rule.b = below(earlier);
         if (below(2) == 0) rule.window = {below(4), below(4)};
         rule.salt = random_();
@@ -148,7 +148,7 @@ protected:
             const Rule& rule = rules.emplace_back(random_rule(rules.size() + 1, with_serial ? styles : serial));
             graph.add(rule.style, script_for(rule), rule.a, rule.b);
         }
-        // A tap is one more reader, which breaks a chain, so half of the graphs have one on their last node alone.
+        // A tap is one more reader, so half of the graphs have one on their last node alone.
         std::map<std::size_t, Tap> taps;
         for (std::size_t node = below(2) == 0 ? 0 : rules.size(); node <= rules.size(); ++node)
             graph.add(with_serial ? serial : per_clip, taps[node].script(), 0, node);

@@ -36,5 +36,14 @@ TEST(GeometryValue, ComesBackTheSame) {
     EXPECT_EQ(Value(cv::Rect2f(1, 2, 3, 4)).as<cv::Rect2f>(), cv::Rect2f(1, 2, 3, 4));
 }
 
+TEST(OpenCv, HooksRunWithoutIppAndLeaveTheThreadAsItWas) {
+    const bool before = cv::ipp::useIPP();
+    {
+        const auto in_a_hook = detail::enter_hook();
+        EXPECT_FALSE(cv::ipp::useIPP());
+    }
+    EXPECT_EQ(cv::ipp::useIPP(), before);
+}
+
 }  // namespace
 }  // namespace unshimmer

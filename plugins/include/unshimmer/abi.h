@@ -131,6 +131,8 @@ typedef struct us_host {
     us_value* (*make_lineage)(us_call* call, uint32_t port);
     /* Whether any node has reported US_DAMAGE to this call's clip. That is settled by `close`. */
     int32_t (*damaged)(us_call* call);
+    /* In `create`: whether anything reads an output. */
+    int32_t (*is_read)(us_call* call, uint32_t port);
 } us_host;
 
 typedef struct us_param {

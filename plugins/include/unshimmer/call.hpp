@@ -2,18 +2,11 @@
 
 #include <cstdint>
 #include <unshimmer/declare.hpp>
+#include <unshimmer/seed.hpp>
 
 namespace unshimmer {
 
 enum class Ending { complete = US_COMPLETE, failed = US_CLIP_FAILED, stopped = US_STOPPED };
-
-/// Mixes a key into a seed, with SplitMix64's finaliser.
-constexpr std::uint64_t mix_seed(std::uint64_t seed, std::uint64_t key) {
-    std::uint64_t z = seed + (key + 1) * 0x9e3779b97f4a7c15U;
-    z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;
-    return z ^ (z >> 31U);
-}
 
 /// A new tensor, and where to write its elements.
 struct BlankTensor {
@@ -73,6 +66,9 @@ public:
     /// In `setup`: the nodes that an input's values come through, the earliest first. Each is a record of its `type`,
     /// the `params` that are not at their defaults, and the fields that it `adds`.
     Value lineage(const Input& port) const { return Value::adopt(host().make_lineage(call_, port.index())); }
+
+    /// In `setup`: whether anything reads an output. If not, the node may spare itself the work.
+    bool is_read(const Output& port) const { return host().is_read(call_, port.index()) != 0; }
 
     /// Adds to a total in the run's summary.
     void count(const char* name, std::int64_t amount = 1) { host().count(call_, name, amount); }

@@ -5,10 +5,17 @@
 #include <algorithm>
 #include <opencv2/core/mat.hpp>
 #include <unshimmer/value.hpp>
+#include <unshimmer/without_ipp.hpp>
 
 namespace unshimmer {
 
 namespace detail {
+
+/// The hooks of a plugin that includes this file run `WithoutIpp`.
+__attribute__((visibility("hidden"))) inline const bool hooks_are_without_ipp = [] {
+    enter_hook = []() -> std::shared_ptr<void> { return std::make_shared<WithoutIpp>(); };
+    return true;
+}();
 
 /// Lets a cv::Mat, and every copy and part of it, keep the tensor that holds its pixels.
 class TensorKeeper : public cv::MatAllocator {

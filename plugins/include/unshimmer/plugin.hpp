@@ -43,6 +43,7 @@ namespace detail {
 /// Runs a hook's body, and turns an exception into the ABI's error.
 int32_t guarded(us_call* raw, const auto& body) noexcept {
     try {
+        const auto settings = enter_hook ? enter_hook() : nullptr;
         Call call(raw);
         return body(call);
     } catch (const std::exception& error) {
@@ -183,7 +184,7 @@ private:
     }
 
     static Face process_face(Running& node, const Face& face, Call& call) {
-        if (face.get_or<std::string>("status", "ok") != "ok") return face;
+        if (!is_ok(face)) return face;
         try {
             if constexpr (requires { node.process(face, call); }) {
                 return node.process(face, call);

@@ -311,4 +311,20 @@ struct Converter<std::array<T, N>> {
     }
 };
 
+/// A face with any other `status` passes through every later node unchanged.
+inline bool is_ok(const Face& face) { return face.get_or<std::string>("status", "ok") == "ok"; }
+
+/// Whether a face stands for its whole track, and not for one frame.
+inline bool is_still(const Face& face) { return face.get_or("still", false); }
+
+/// Whether a generative model has touched a face or a frame.
+inline bool is_generated(const Value& face_or_frame) { return face_or_frame.get_or("generated", false); }
+
+namespace detail {
+
+/// If this is set, each of a plugin's hooks runs while what it returns lives. That suits a library's per-thread
+/// settings.
+__attribute__((visibility("hidden"))) inline std::shared_ptr<void> (*enter_hook)() = nullptr;
+
+}  // namespace detail
 }  // namespace unshimmer

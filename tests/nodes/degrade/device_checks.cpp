@@ -6,10 +6,10 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "nodes/degrade/device/lent.hpp"
-#include "nodes/degrade/operations.hpp"
-#include "nodes/degrade/pupil.hpp"
-#include "nodes/imaging/pixels.hpp"
+#include "kit/lent_stream.hpp"
+#include "lib/degrade/operations.hpp"
+#include "lib/degrade/pupil.hpp"
+#include "lib/imaging/pixels.hpp"
 #include "tests/graph/support.hpp"
 #include "tests/support/files.hpp"
 

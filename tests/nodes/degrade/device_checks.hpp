@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "graph/run.hpp"
+#include "graph/run/run.hpp"
 
 namespace unshimmer::degrade {
 

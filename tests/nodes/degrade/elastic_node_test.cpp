@@ -3,7 +3,7 @@
 #include <unshimmer/opencv.hpp>
 
 #include "plugins/harness.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer::test {

@@ -1,4 +1,4 @@
-#include "nodes/degrade/device/queue.hpp"
+#include "lib/degrade/device/queue.hpp"
 #include "tests/nodes/degrade/device_checks.hpp"
 
 namespace unshimmer::degrade {

@@ -3,7 +3,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "nodes/degrade/device/queue.hpp"
+#include "lib/degrade/device/queue.hpp"
 #include "tests/device/test_device.hpp"
 #include "tests/nodes/degrade/device_checks.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/nodes/face/nodes.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
 
 namespace unshimmer::test {
 namespace {

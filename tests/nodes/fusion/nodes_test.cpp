@@ -2,9 +2,9 @@
 
 #include <unshimmer/opencv.hpp>
 
-#include "nodes/imaging/warp.hpp"
+#include "lib/imaging/warp.hpp"
 #include "plugins/harness.hpp"
-#include "tests/nodes/fusion/bursts.hpp"
+#include "tests/lib/fusion/bursts.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer {

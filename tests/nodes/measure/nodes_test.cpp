@@ -4,8 +4,8 @@
 #include <unshimmer/opencv.hpp>
 
 #include "plugins/harness.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
-#include "tests/nodes/measure/made_weights.hpp"
+#include "tests/lib/imaging/portrait.hpp"
+#include "tests/lib/measure/made_weights.hpp"
 #include "tests/support/environment.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/throws.hpp"

@@ -1,7 +1,7 @@
 #include <unshimmer/opencv.hpp>
 
 #include "plugins/harness.hpp"
-#include "tests/nodes/media/video_fixture.hpp"
+#include "tests/lib/media/video_fixture.hpp"
 
 namespace unshimmer {
 namespace {

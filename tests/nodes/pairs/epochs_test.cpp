@@ -1,6 +1,6 @@
 // The order of a training's examples, and the source that gives faces in it.
 
-#include "nodes/pairs/epochs.hpp"
+#include "lib/pairs/epochs.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,13 +8,13 @@
 #include <set>
 #include <unshimmer/opencv.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/media/picture.hpp"
-#include "nodes/pairs/portraits.hpp"
-#include "nodes/train/checkpoint.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/media/picture/picture.hpp"
+#include "lib/pairs/portraits.hpp"
+#include "lib/train/checkpoint.hpp"
 #include "plugins/harness.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
-#include "tests/nodes/pairs/photographs.hpp"
+#include "tests/lib/imaging/portrait.hpp"
+#include "tests/lib/pairs/photographs.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/throws.hpp"
 
@@ -132,7 +132,7 @@ TEST_F(FaceEpochs, AResumedRunHasTheRestOfAnUnbrokenOneEvenWithNoMemory) {
     EXPECT_GE(resumed.at(1)["step"].get<double>("seconds"), 100);
 }
 
-TEST_F(FaceEpochs, ABudgetInMinutesCountsEarlierSittings) {
+TEST_F(FaceEpochs, ABudgetInMinutesCountsEarlierRuns) {
     test::write_crops(path, 2, 32);
     const std::string output = folder / "out.safetensors";
     train::write_checkpoint(output, {"lttgan", {5, 59.98}, {}});

@@ -5,13 +5,13 @@
 #include <opencv2/imgproc.hpp>
 #include <unshimmer/opencv.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/pairs/augment.hpp"
-#include "nodes/pairs/camera.hpp"
-#include "nodes/pairs/spoil.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
+#include "lib/pairs/augment.hpp"
+#include "lib/pairs/camera.hpp"
+#include "lib/pairs/spoil.hpp"
 #include "plugins/harness.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 
 namespace unshimmer::pairs {

@@ -5,11 +5,11 @@
 #include <opencv2/imgproc.hpp>
 #include <unshimmer/opencv.hpp>
 
-#include "nodes/pairs/scene.hpp"
-#include "nodes/pairs/targets.hpp"
-#include "nodes/train/checkpoint.hpp"
+#include "lib/pairs/scene.hpp"
+#include "lib/pairs/targets.hpp"
+#include "lib/train/checkpoint.hpp"
 #include "plugins/harness.hpp"
-#include "tests/nodes/pairs/photographs.hpp"
+#include "tests/lib/pairs/photographs.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/mutation.hpp"
 #include "tests/support/throws.hpp"

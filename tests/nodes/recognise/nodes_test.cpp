@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "nodes/files/csv.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/recognise/embedding_value.hpp"
+#include "kit/embedding_value.hpp"
+#include "lib/files/csv.hpp"
+#include "lib/imaging/warp.hpp"
 #include "plugins/harness.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
-#include "tests/nodes/recognise/people.hpp"
+#include "tests/lib/imaging/portrait.hpp"
+#include "tests/lib/recognise/people.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/throws.hpp"
 

@@ -3,13 +3,13 @@
 #include <opencv2/core.hpp>
 #include <unshimmer/opencv.hpp>
 
-#include "nodes/imaging/pixels.hpp"
-#include "nodes/imaging/warp.hpp"
-#include "nodes/network/catalogue.hpp"
-#include "nodes/network/onnx.hpp"
-#include "nodes/restore/ensemble.hpp"
+#include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
+#include "lib/network/builder/onnx.hpp"
+#include "lib/network/store/catalogue.hpp"
+#include "lib/restore/ensemble.hpp"
 #include "plugins/harness.hpp"
-#include "tests/nodes/imaging/portrait.hpp"
+#include "tests/lib/imaging/portrait.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/throws.hpp"
 

@@ -4,12 +4,12 @@
 #include <set>
 #include <unshimmer/opencv.hpp>
 
-#include "nodes/network/catalogue.hpp"
-#include "nodes/network/models/untrained.hpp"
-#include "nodes/train/checkpoint.hpp"
+#include "lib/network/models/untrained.hpp"
+#include "lib/network/store/catalogue.hpp"
+#include "lib/train/checkpoint.hpp"
 #include "plugins/harness.hpp"
-#include "tests/nodes/measure/made_weights.hpp"
-#include "tests/nodes/train/made_onnx.hpp"
+#include "tests/lib/measure/made_weights.hpp"
+#include "tests/lib/train/made_onnx.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/throws.hpp"
 
@@ -83,13 +83,13 @@ struct Training : testing::Test {
     test::TemporaryFolder folder;
     std::filesystem::path output = folder / "net.safetensors";
     Value plain = Value::record({{"perceptual", 0}, {"identity", 0}});
-    Value judged = Value::record(
+    Value with_losses = Value::record(
         {{"vgg", folder.write("vgg.safetensors", to_safetensors(test::narrow_vgg(), network::Storage::fp32)).string()},
          {"recogniser", folder.write("recogniser.onnx", test::made_recogniser()).string()}});
 };
 
 TEST_F(Training, LttGanOverfitsWithTheWholeRecipe) {
-    const Value scores = train("lttgan", judged.with("rate", 0.004), 100)["scores"];
+    const Value scores = train("lttgan", with_losses.with("rate", 0.004), 100)["scores"];
     EXPECT_GT(scores.get<double>("psnr"), scores.get<double>("raw_psnr") + 7);
     EXPECT_EQ(network::LttGanLayout::of(network::read_safetensors(output)).max_forks, 2);
 }
@@ -133,17 +133,18 @@ TEST_F(Training, AResumedPriorEqualsAnUnbrokenOne) { expect_exact_resumption("pr
 TEST_F(Training, AResumedDetectorEqualsAnUnbrokenOne) { expect_exact_resumption("detector", {}, 6, 3); }
 
 TEST_F(Training, AResumedLttGanEqualsAnUnbrokenOne) {
-    expect_exact_resumption("lttgan", judged, 5, 2);
-    expect_exact_resumption("lttgan", judged.with({{"prior", prior()}, {"preset", "paper"}}), 4, 2);
+    expect_exact_resumption("lttgan", with_losses, 5, 2);
+    expect_exact_resumption("lttgan", with_losses.with({{"prior", prior()}, {"preset", "paper"}}), 4, 2);
 }
 
 TEST_F(Training, AResumedDenoiserEqualsAnUnbrokenOneInEveryStage) {
-    for (const int stop : {1, 2, 4}) expect_exact_resumption("atddpm", judged.with("progressive", true), 5, stop);
+    for (const int stop : {1, 2, 4}) expect_exact_resumption("atddpm", with_losses.with("progressive", true), 5, stop);
 }
 
 TEST_F(Training, OnAPriorTheGeneratorStaysAsItIs) {
     const network::Weights drawing = network::read_safetensors(prior());
-    const Value losses = train("lttgan", judged.with({{"prior", drawing.source}, {"preset", "paper"}}), 3)["losses"];
+    const Value losses =
+        train("lttgan", with_losses.with({{"prior", drawing.source}, {"preset", "paper"}}), 3)["losses"];
     EXPECT_TRUE(losses.has("discriminator") && losses.has("adversarial"));
     EXPECT_FALSE(losses.has("critic") || losses.has("pixel"));
     const network::Weights generator = network::read_safetensors(output, "generator.");
@@ -153,7 +154,8 @@ TEST_F(Training, OnAPriorTheGeneratorStaysAsItIs) {
 }
 
 TEST_F(Training, TheLpipsPresetBringsItsCriticInLater) {
-    const Value params = judged.with({{"preset", "lpips"}, {"lpips_model", judged["vgg"]}, {"overwrite", true}});
+    const Value params =
+        with_losses.with({{"preset", "lpips"}, {"lpips_model", with_losses["vgg"]}, {"overwrite", true}});
     const Value early = train("lttgan", params, 10, 0, 3)["losses"];
     EXPECT_GT(early.get<double>("lpips"), 0);
     EXPECT_FALSE(early.has("critic") || early.has("perceptual"));
@@ -165,7 +167,7 @@ TEST_F(Training, EachDistanceIsALossOfItsOwn) {
     for (const Params choice :
          {Params{{"distance", "l2"}}, {{"distance", "contextual"}}, {{"tile", 4}}, {{"tile", 8}, {"forks", 0}}}) {
         losses.insert(
-            train("lttgan", judged.with(choice).with("overwrite", true), 1)["losses"].get<double>("contextual"));
+            train("lttgan", with_losses.with(choice).with("overwrite", true), 1)["losses"].get<double>("contextual"));
     }
     EXPECT_EQ(losses.size(), 4);
 }
@@ -196,7 +198,7 @@ TEST_F(Training, GoesOnFromACheckpointOfVersion1) {
     const network::Graph graph = detector_graph(network::DetectorLayout{2, {2, 2, 2}, {0, 0, 0}}, {1, 3, side, side});
     const auto start =
         folder.write("start.safetensors", to_safetensors(initial_weights(graph, 0), network::Storage::fp32));
-    std::filesystem::copy(test::source_file("tests/nodes/train/version-1.checkpoint"), checkpoint_path(output));
+    std::filesystem::copy(test::source_file("tests/lib/train/version-1.checkpoint"), checkpoint_path(output));
     const Value result = train("detector", Value::record({{"start", start.string()}, {"resume", true}}), 201, 200);
     EXPECT_EQ(result.get<int>("steps"), 201);
     EXPECT_LT(result["scores"].get<double>("landmarks"), 1);  // 13 at the start
@@ -223,7 +225,7 @@ TEST_F(Training, ACheckpointOfTheWrongShapeIsRefusedAndKept) {
 }
 
 TEST_F(Training, WhatCannotBeDoneIsRefusedBeforeAnyStep) {
-    const auto refusal = [&](Params params) { return error_of([&] { train("lttgan", judged.with(params), 1); }); };
+    const auto refusal = [&](Params params) { return error_of([&] { train("lttgan", with_losses.with(params), 1); }); };
     EXPECT_THAT(refusal({{"vgg", "none.safetensors"}}), HasSubstr("without it, with --set perceptual=0"));
     EXPECT_THAT(refusal({{"recogniser", "none.onnx"}}), HasSubstr("without it, with --set identity=0"));
     EXPECT_THAT(refusal({{"start", "lttgan"}}), HasSubstr("is for pictures of 128 px, and `size` is 32"));

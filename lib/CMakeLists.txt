@@ -1,0 +1,6 @@
+add_subdirectory(files)
+if(NOT UNSHIMMER_ENGINE_ONLY)
+    foreach(subject imaging network media face restore degrade fusion recognise measure train pairs)
+        add_subdirectory(${subject})
+    endforeach()
+endif()

@@ -1,0 +1,89 @@
+#include "lib/fusion/fusion.hpp"
+
+#include <algorithm>
+#include <array>
+#include <opencv2/core.hpp>
+#include <utility>
+
+#include "lib/fusion/flow.hpp"
+#include "lib/fusion/registration.hpp"
+#include "lib/imaging/in_parallel.hpp"
+#include "lib/imaging/pixels.hpp"
+
+namespace unshimmer::fusion {
+namespace {
+
+/// A weighted sum of light, with the weights' sum as its fourth channel.
+class Stack {
+public:
+    explicit Stack(cv::Size size) : size_(size), sum_(size.area()) {}
+
+    /// Fill, and what falls outside the exposure, count for so little that they show only where no frame has a pixel.
+    void add(const imaging::CubicPicture& light, const cv::Mat& flow, const cv::Mat& cell_weights) {
+        const cv::Mat2f sources = sources_of(flow, light.size(), size_);
+        const cv::Mat1f weights = spread_over(cell_weights, size_);
+        const cv::Rect2f inside(-1, -1, light.size().width + 1, light.size().height + 1);
+        for (int y = 0; y < size_.height; ++y) {
+            for (int i = y * size_.width; imaging::Channels pixel : light.at(sources.row(y))) {
+                const bool real = pixel[3] > 0.9F && inside.contains(cv::Point2f(sources[0][i]));
+                pixel[3] = 1;
+                sum_[i] += pixel * (weights[0][i] * (real ? 1 : 1e-6F));
+                ++i;
+            }
+        }
+    }
+
+    friend Fused merged(const Stack& earlier, const Stack& later) {
+        cv::Mat3f light(earlier.size_);
+        cv::Mat3f noise(light.size());
+        for (int i = 0; i < light.size().area(); ++i) {
+            const imaging::Channels a = earlier.sum_[i], b = later.sum_[i];
+            const float total = a[3] + b[3];
+            // Scaled so that it varies as much as the mean does, whatever the two halves' weights.
+            const float balance = 1 / (total * std::sqrt(a[3] * b[3]) + 1e-20F);
+            for (int c = 0; c < 3; ++c) {
+                light[0][i][c] = (a[c] + b[c]) / total;
+                noise[0][i][c] = (a[c] * b[3] - b[c] * a[3]) * balance;
+            }
+        }
+        return {light, imaging::luma(noise)};
+    }
+
+private:
+    cv::Size size_;
+    std::vector<imaging::Channels> sum_;
+};
+
+/// The median, so that things that move do not count.
+double shimmer_of(const cv::Mat& flow, cv::Size size) {
+    cv::Mat departure;
+    cv::multiply(flow - cv::mean(flow), cv::Scalar(size.width, size.height), departure);
+    return imaging::quantile(cv::abs(departure), 0.5);
+}
+
+}  // namespace
+
+Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effort) {
+    const Registration registration = register_burst(exposures, anchor, effort);
+    std::vector<std::size_t> used;
+    for (std::size_t i = 0; i < exposures.size(); ++i) {
+        if (cv::countNonZero(registration.agreement[i]) > 0) used.push_back(i);
+    }
+
+    const cv::Size size = exposures[anchor].light.size();
+    std::array halves{Stack(size), Stack(size)};
+    imaging::in_parallel(halves.size(), [&](std::size_t half) {
+        for (std::size_t n = 0; n < used.size(); ++n) {
+            if (2 * n / used.size() != half) continue;
+            const std::size_t i = used[n];
+            halves[half].add(exposures[i].light, registration.flows[i],
+                             registration.agreement[i].mul(registration.luck[i]));
+        }
+    });
+    Fused fused = merged(halves[0], halves[1]);
+    for (const std::size_t i : used) fused.shimmer_px += shimmer_of(registration.flows[i], size) / used.size();
+    fused.used = std::move(used);
+    return fused;
+}
+
+}  // namespace unshimmer::fusion

@@ -1,0 +1,99 @@
+#include "lib/media/video/libav.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "lib/files/file.hpp"
+#include "lib/media/limits.hpp"
+#include "lib/media/warn.hpp"
+
+namespace unshimmer::media {
+
+namespace {
+
+/// libav's log callback takes no pointer of ours.
+thread_local FileWork* current_work = nullptr;
+
+std::string status_text(int status) {
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+    return av_make_error_string(text.data(), text.size(), status);
+}
+
+}  // namespace
+
+void check(int status, std::string_view action) {
+    if (status < 0) throw std::runtime_error(fmt::format("cannot {}: {}", action, status_text(status)));
+}
+
+FileWork::FileWork(const std::filesystem::path& path) : path_(path), outer_(std::exchange(current_work, this)) {
+    av_log_set_callback(log);
+}
+
+FileWork::~FileWork() { current_work = outer_; }
+
+void FileWork::check(int status, std::string_view action) const {
+    if (status < 0) fail(fmt::format("cannot {}: {}", action, cause(status)));
+}
+
+void FileWork::fail(std::string_view cause) const { media::fail(path_, cause); }
+
+std::string FileWork::cause(int status) const { return last_error_.empty() ? status_text(status) : last_error_; }
+
+void FileWork::log(void* object, int level, const char* format, va_list arguments) {
+    if ((level & 0xFF) > AV_LOG_ERROR) return;  // the higher bits are a colour
+    if (!current_work) return av_log_default_callback(object, level, format, arguments);
+
+    std::array<char, 256> line{};
+    std::vsnprintf(line.data(), line.size(), format, arguments);
+    std::string& error = current_work->last_error_ = line.data();
+    error.erase(error.find_last_not_of(".\n ") + 1);
+    const bool from_container = object && *static_cast<const AVClass**>(object) == avformat_get_class();
+    if (from_container && current_work->container_error_.empty()) current_work->container_error_ = error;
+}
+
+InputPtr open_input(const std::filesystem::path& path) {
+    const FileWork work(path);
+    AVFormatContext* file = allocated(avformat_alloc_context());
+    const bool piped = files::is_standard_stream(path);
+    file->protocol_whitelist = allocated(av_strdup(piped ? "pipe" : "file"));
+    const std::string address = piped ? "pipe:0" : "file:" + path.string();
+    const int status = avformat_open_input(&file, address.c_str(), nullptr, nullptr);
+    if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF) {
+        work.fail(fmt::format("is cut short, damaged, or not a picture or a video ({})", work.cause(status)));
+    }
+    work.check(status, "read it");
+    return InputPtr(file);
+}
+
+void probe_streams(AVFormatContext& file, const FileWork& work) {
+    const auto check_sizes = [&] {
+        for (const AVStream* stream : streams_of(file))
+            check_size(work.path(), stream->codecpar->width, stream->codecpar->height);
+    };
+    check_sizes();  // as the header states them
+    std::vector<AVDictionary*> options(file.nb_streams);
+    for (AVDictionary*& own : options) av_dict_set_int(&own, "max_pixels", most_pixels, 0);
+    const int status = avformat_find_stream_info(&file, options.empty() ? nullptr : options.data());
+    for (AVDictionary*& own : options) av_dict_free(&own);
+    work.check(status, "read it");
+    check_sizes();
+}
+
+CodecPtr open_decoder(const AVStream& stream, const FileWork& work) {
+    const AVCodec* codec = avcodec_find_decoder(stream.codecpar->codec_id);
+    if (!codec)
+        work.fail(fmt::format("there is no decoder for its codec, {}", avcodec_get_name(stream.codecpar->codec_id)));
+    CodecPtr decoder(allocated(avcodec_alloc_context3(codec)));
+    work.check(avcodec_parameters_to_context(decoder.get(), stream.codecpar), "decode it");
+    decoder->pkt_timebase = stream.time_base;
+    decoder->max_pixels = most_pixels;
+    decoder->thread_count = 1;  // with more, what is made of a damaged frame differs from run to run
+    work.check(avcodec_open2(decoder.get(), codec, nullptr), "decode it");
+    return decoder;
+}
+
+}  // namespace unshimmer::media

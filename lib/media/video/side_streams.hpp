@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "lib/media/frame.hpp"
+#include "lib/media/video/sound_transcoder.hpp"
+#include "lib/media/video/timeline.hpp"
+
+namespace unshimmer::media {
+
+/// Carries the rest of a video's file into its output: sound, subtitles, chapters and tags. It reads the file a second
+/// time, in step with the frames that are written, so nothing has to travel through the graph or wait in memory.
+class SideStreams {
+public:
+    /// Adds streams to `muxer`, beside its `video`. The output's time 0 is at `start_s` on the frames' clock.
+    SideStreams(const Source& source, double start_s, Muxer& muxer, AVStream& video, const Warn& warn);
+
+    /// Copies what starts before this time of the output.
+    void copy_until(double time_s);
+
+    /// Writes what the transcoders hold.
+    void flush();
+
+private:
+    struct Route {
+        const AVStream* output;
+        Timeline timeline;
+        std::unique_ptr<SoundTranscoder> transcoder;
+    };
+
+    void add_route(AVStream& stream, const Warn& warn);
+    PacketPtr read_packet();
+
+    std::filesystem::path path_;
+    InputPtr file_;
+    Muxer& muxer_;
+    double shift_s_;
+    bool starts_late_;
+    std::map<int, Route> routes_;
+    PacketPtr waiting_;
+};
+
+}  // namespace unshimmer::media

@@ -1,0 +1,34 @@
+find_package(ONNX CONFIG REQUIRED)
+
+# Shared, because OpenVINO's settings belong to the process and every plugin must take the same lock round them.
+add_library(unshimmer_network SHARED
+    tensor.cpp weights.cpp store/catalogue.cpp
+    builder/fold.cpp builder/graph.cpp builder/onnx.cpp builder/sums.cpp
+    run/backend.cpp run/batch.cpp run/gpu_queue.cpp run/network.cpp run/replica.cpp run/replica_pool.cpp run/watch.cpp
+    models/critic.cpp models/denoiser.cpp models/detector.cpp models/generator.cpp models/lttgan.cpp models/prior.cpp
+    models/untrained.cpp)
+add_library(unshimmer::network ALIAS unshimmer_network)
+set_target_properties(unshimmer_network PROPERTIES CXX_VISIBILITY_PRESET default)
+target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(unshimmer_network
+    PUBLIC opencv_core fmt::fmt
+    PRIVATE unshimmer::files opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
+            ${CMAKE_DL_LIBS})
+add_dependencies(unshimmer_network shared_files)
+
+# The packaged OpenCV brings OpenVINO's run time, which has only versioned library names. That of `make cuda` has none.
+file(GLOB openvino_c_versions ${OpenCV_INSTALL_PATH}/lib/libopenvino_c.so*)
+if(openvino_c_versions)
+    list(GET openvino_c_versions 0 openvino_c)
+    target_sources(unshimmer_network PRIVATE run/openvino.cpp)
+    target_link_libraries(unshimmer_network PRIVATE ${openvino_c})
+endif()
+set_property(SOURCE run/backend.cpp PROPERTY COMPILE_DEFINITIONS
+    UNSHIMMER_DNN_HAS_OPENVINO=$<BOOL:${openvino_c}> UNSHIMMER_DNN_HAS_CUDA=$<TARGET_EXISTS:opencv_cudaarithm>)
+
+# Apart, so that no plugin loads code that can reach a network.
+find_package(CURL REQUIRED)
+find_package(flatbuffers CONFIG REQUIRED)
+unshimmer_add_library(fetch SOURCES store/espdl.cpp store/fetch.cpp store/python_tensors.cpp
+    LIBRARIES unshimmer::network unshimmer::files unshimmer::sha256 CURL::libcurl unshimmer::archive)
+target_link_libraries(unshimmer_fetch PRIVATE flatbuffers::flatbuffers ONNX::onnx_proto protobuf::libprotobuf)

@@ -1,0 +1,152 @@
+#include "lib/network/run/network.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <opencv2/core.hpp>
+#include <stdexcept>
+
+#include "lib/network/run/batch.hpp"
+#include "lib/network/run/replica_pool.hpp"
+
+namespace unshimmer::network {
+
+namespace {
+
+using Shapes = std::vector<Shape>;
+
+std::atomic<KeepLoaded*> keeper = nullptr;
+
+Dialect dialect_of(Backend backend) { return backend.on_gpu() ? Dialect::dnn_cuda : Dialect::standard; }
+
+/// The pool that is in use for this model on this back end, or else a new one. A replica is five times the size of its
+/// weights, so nodes that load the same model must not each keep one for every thread.
+std::shared_ptr<ReplicaPool> shared_pool(const OnnxModel& model, const ModelFor& model_for, Backend backend,
+                                         int batch = 1) {
+    struct Shared {
+        Shared(OnnxModel model, ModelFor model_for, Backend backend, int batch)
+            : model(std::move(model)), batch(batch), pool(std::move(model_for), backend, batch) {}
+
+        OnnxModel model;
+        int batch;
+        ReplicaPool pool;
+    };
+    static std::mutex mutex;
+    static std::vector<std::weak_ptr<Shared>> in_use;
+    const std::lock_guard lock(mutex);
+    std::erase_if(in_use, std::mem_fn(&std::weak_ptr<Shared>::expired));
+    for (const std::weak_ptr<Shared>& each : in_use) {
+        const std::shared_ptr<Shared> other = each.lock();
+        if (other && other->pool.backend() == backend && other->batch == batch &&
+            other->model.source() == model.source() && other->model.bytes() == model.bytes()) {
+            return {other, &other->pool};
+        }
+    }
+    const auto made = std::make_shared<Shared>(model, model_for, backend, batch);
+    in_use.push_back(made);
+    return {made, &made->pool};
+}
+
+/// Whether a pool gives the expected outputs, to within what its precision allows.
+bool agrees(ReplicaPool& pool, const std::vector<Tensor>& probe, const std::vector<Tensor>& expected) {
+    const double tolerance = pool.backend().has_16_bits() ? 0.02 : 1e-3;
+    try {
+        return std::ranges::equal(pool.run(probe), expected, [&](const Tensor& a, const Tensor& b) {
+            if (a.shape() != b.shape() || !cv::checkRange(a.row())) return false;
+            const double range = 2 * cv::norm(b.row(), cv::NORM_INF);
+            return cv::norm(a.row(), b.row(), cv::NORM_INF) <= tolerance * std::max(range, 0.1);
+        });
+    } catch (const OutOfDeviceMemory&) {
+        throw;
+    } catch (const std::runtime_error&) {
+        return false;  // it lacks an operation that the reference has
+    }
+}
+
+/// The pool for one of our own networks, in fp16 only if the probe bears that out.
+std::shared_ptr<ReplicaPool> own_pool(const OnnxModel& model, const ModelFor& model_for, Backend backend,
+                                      const std::vector<Tensor>& probe, int batch) {
+    if (!backend.on_gpu()) return shared_pool(model, model_for, backend);
+    const Backend fp32(Backend::cuda_fp32, backend.gpu);
+    if (backend.has_16_bits()) {
+        const std::vector<Tensor> expected = ReplicaPool(model_for, fp32).run(probe);
+        std::shared_ptr<ReplicaPool> pool = shared_pool(model, model_for, backend, batch);
+        if (agrees(*pool, probe, expected)) return pool;
+    }
+    return shared_pool(model, model_for, fp32, batch);
+}
+
+/// The pool for a user's model: the fastest, from `backend` down, that agrees with OpenCV's own back end.
+std::shared_ptr<ReplicaPool> users_pool(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend) {
+    const ModelFor same = [model](const Shapes&) { return model; };
+    std::shared_ptr<ReplicaPool> reference = shared_pool(model, same, Backend::opencv);
+    const std::vector<Tensor> expected = reference->run(probe);
+
+    std::vector<Backend> candidates = available_backends();
+    candidates.insert(candidates.begin(), {{Backend::cuda_fp16, backend.gpu}, {Backend::cuda_fp32, backend.gpu}});
+    for (const Backend faster : candidates) {
+        if (faster.kind < backend.kind || faster == Backend::opencv) continue;
+        if (faster.has_16_bits() && !backend.has_16_bits()) continue;
+        std::shared_ptr<ReplicaPool> pool = shared_pool(model, same, faster);
+        if (agrees(*pool, probe, expected)) return pool;
+    }
+    return reference;
+}
+
+}  // namespace
+
+KeepLoaded::KeepLoaded() { keeper = this; }
+KeepLoaded::~KeepLoaded() { keeper = nullptr; }
+
+void KeepLoaded::offer(std::shared_ptr<const void> network) {
+    if (KeepLoaded* const current = keeper) current->kept_.push_back(std::move(network));
+}
+
+Network::Network(const Graph& graph, const Weights& weights, Backend backend) {
+    const OnnxModel model(graph, weights, dialect_of(backend));
+    const auto fixed = [model](const Shapes& shapes) {
+        if (!std::ranges::equal(model.inputs(), shapes, {}, &OnnxModel::Port::shape)) {
+            throw std::invalid_argument(fmt::format("{}: {}, and no other shapes", model.source(), model.signature()));
+        }
+        return OnnxModel(model);
+    };
+    std::vector<Tensor> probe;
+    if (backend.on_gpu()) {
+        for (const Term& input : graph.inputs) probe.push_back(test_pattern(input.shape()));
+    }
+    adopt(own_pool(model, fixed, backend, probe, 1), probe);
+}
+
+Network::Network(Builder build, Weights weights, Backend backend, const std::vector<Tensor>& probe, int batch) {
+    const ModelFor built = [build = std::move(build), weights = std::move(weights), backend](const Shapes& shapes) {
+        return OnnxModel(build(shapes), weights, dialect_of(backend));
+    };
+    if (probe.empty()) {
+        pool_ =
+            std::make_shared<ReplicaPool>(built, backend.on_gpu() ? Backend(Backend::cuda_fp32, backend.gpu) : backend);
+        return;
+    }
+    const OnnxModel typical = built(shapes_of(probe));
+    const auto typical_or_built = [typical, built](const Shapes& shapes) {
+        return std::ranges::equal(typical.inputs(), shapes, {}, &OnnxModel::Port::shape) ? typical : built(shapes);
+    };
+    adopt(own_pool(typical, typical_or_built, backend, probe, batch), probe);
+}
+
+Network::Network(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend) {
+    adopt(users_pool(model, probe, backend), probe);
+}
+
+void Network::adopt(std::shared_ptr<ReplicaPool> pool, const std::vector<Tensor>& probe) {
+    pool->fill_streams(probe);
+    KeepLoaded::offer(pool);
+    pool_ = std::move(pool);
+}
+
+std::vector<Tensor> Network::run(const std::vector<Tensor>& inputs) const { return pool_->run(inputs); }
+
+Backend Network::backend() const { return pool_->backend(); }
+
+}  // namespace unshimmer::network

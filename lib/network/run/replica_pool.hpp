@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "lib/network/run/gpu_queue.hpp"
+#include "lib/network/run/replica.hpp"
+
+namespace unshimmer::network {
+
+using ModelFor = std::function<OnnxModel(const std::vector<Shape>&)>;
+
+/// One model's replicas on one back end, for the few shapes that were used last.
+class ReplicaPool {
+public:
+    /// On a GPU, `batch` calls make one pass.
+    ReplicaPool(ModelFor model_for, Backend backend, int batch = 1);
+
+    Backend backend() const { return backend_; }
+
+    std::vector<Tensor> run(const std::vector<Tensor>& inputs);
+
+    /// Compiles a replica for each of a GPU's streams, so that a lack of memory shows before any input is opened.
+    void fill_streams(const std::vector<Tensor>& typical);
+
+private:
+    struct Shelf {
+        std::vector<Shape> shapes;
+        std::vector<Replica> idle;
+    };
+
+    std::vector<Tensor> run_here(const std::vector<Tensor>& inputs);
+    std::vector<Tensor> run_new(const std::vector<Tensor>& inputs);
+    std::vector<Replica>& idle_for(const std::vector<Shape>& shapes);
+    std::optional<Replica> borrow(const std::vector<Shape>& shapes);
+    void give_back(const std::vector<Shape>& shapes, Replica replica);
+
+    ModelFor model_for_;
+    Backend backend_;
+    std::mutex mutex_;
+    std::list<Shelf> shelves_;
+    std::once_flag filled_;
+    GpuQueue::Pass pass_;
+    std::shared_ptr<GpuQueue> queue_;  ///< null on the processor
+};
+
+}  // namespace unshimmer::network

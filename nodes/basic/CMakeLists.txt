@@ -1,1 +1,0 @@
-unshimmer_add_plugin(basic SOURCES pass.cpp pattern.cpp)

@@ -1,0 +1,104 @@
+// Averages each face with others of its track, registered and weighted by where they are sharp. It invents nothing:
+// every pixel is a weighted mean of filmed ones. Frames that repeat another, and parts of frames that show another
+// pose, expression or person, are left out.
+//
+// `faces` has each frame's faces, fused over a sliding window. `stills` has one face for each track, on the tick of its
+// last, from the track's best frames. `fused` counts the frames in a crop, `noise` is a sample of its error,
+// and `shimmer` is how far the frames had to be bent, in its pixels.
+
+#include <map>
+#include <unshimmer/plugin.hpp>
+
+#include "burst.hpp"
+#include "lib/imaging/in_parallel.hpp"
+
+namespace unshimmer::fusion {
+namespace {
+
+constexpr int usual_window = 9;
+
+struct Fuse {
+    static constexpr auto name = "fuse";
+    static constexpr auto help = "Registers and averages the frames of each track.";
+
+    Param<std::optional<int>> frames{"frames",
+                                     std::nullopt,
+                                     {1, 256},
+                                     "how many frames to fuse: unless set, 9 for video and up to 64 for a still",
+                                     "frames"};
+    Param<std::optional<bool>> wants_video{
+        "video", std::nullopt, "fuse every frame's faces; unless set, it does so unless only the stills are read"};
+    Param<std::optional<bool>> wants_stills{"stills", std::nullopt,
+                                            "make a still of each track; unless set, it does if they are read"};
+    Param<int> poses{
+        "poses", 1, {1, 16}, "the most stills for a head that turns or talks; `combine` makes them one again"};
+    Input found{"faces", "faces", needs("crop", "track", "last", "frame", "time")};
+    Output faces{"faces", "faces", adds("fused", "noise", "shimmer")};
+    Output stills{"stills", "faces",
+                  adds("still", "fused", "noise", "shimmer", "frames_used", "frames_rejected", "first_frame",
+                       "last_frame", "best_frame", "first_time", "last_time", "best_time")};
+
+    /// Of the open tracks.
+    struct State {
+        std::map<int, SlidingBurst> windows;
+        std::map<int, BestBurst> best;
+        std::int64_t ticks_read = 0;
+    };
+
+    bool for_video = true, for_stills = true;
+
+    void setup(Call& call) {
+        for_stills = wants_stills->value_or(call.is_read(stills));
+        for_video = wants_video->value_or(call.is_read(faces) || !call.is_read(stills));
+    }
+
+    int window_length() const { return for_video ? frames->value_or(usual_window) : 1; }
+
+    /// The past is in the state, in a smaller form.
+    Window window() const { return {0, window_length() / 2}; }
+
+    State open(Call&) const { return {}; }
+
+    void process(State& state, Call& call) const {
+        const bool is_picture = call.tick() == 0 && call.future() == 0;
+        call.set(faces, window_length() == 1 || is_picture ? call.get(found) : fused(state, call));
+        if (for_stills) call.set(stills, finished(state, call));
+    }
+
+    Value fused(State& state, Call& call) const {
+        for (state.ticks_read = std::max(state.ticks_read, call.tick());
+             state.ticks_read <= call.tick() + call.future(); ++state.ticks_read) {
+            for (const Face& face : call.get(found, int(state.ticks_read - call.tick())).items()) {
+                if (is_ok(face)) state.windows[face.get<int>("track")].add(state.ticks_read, face);
+            }
+        }
+        std::vector<Face> all = call.get(found).items();
+        const std::int64_t tick = call.tick();
+        for (auto& [track, burst] : state.windows) burst.forget_before(tick - (window_length() - 1) / 2);
+        imaging::in_parallel(all.size(), [&](std::size_t i) {
+            if (is_ok(all[i])) all[i] = state.windows.at(all[i].get<int>("track")).fused(tick, all[i]);
+        });
+        for (const Face& face : all) {
+            if (face.get<bool>("last")) state.windows.erase(face.get<int>("track"));
+        }
+        return all;
+    }
+
+    std::vector<Face> finished(State& state, Call& call) const {
+        std::vector<Face> all;
+        for (const Face& face : call.get(found).items()) {
+            const auto track = state.best.try_emplace(face.get<int>("track"), frames->value_or(0)).first;
+            track->second.add(face);
+            if (!face.get<bool>("last")) continue;
+            std::ranges::move(track->second.stills(poses), std::back_inserter(all));
+            state.best.erase(track);
+        }
+        return all;
+    }
+};
+
+}  // namespace
+
+UNSHIMMER_NODE(Fuse)
+
+}  // namespace unshimmer::fusion

@@ -1,3 +1,0 @@
-unshimmer_add_library(imaging
-    SOURCES cubic.cpp fine_detail.cpp geometry.cpp network_view.cpp pixels.cpp tone_curve.cpp warp.cpp
-    LIBRARIES opencv_core opencv_imgproc)

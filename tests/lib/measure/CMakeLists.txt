@@ -1,0 +1,1 @@
+unshimmer_add_test(measure SOURCES metrics_test.cpp LIBRARIES unshimmer::measure unshimmer::test_portrait)

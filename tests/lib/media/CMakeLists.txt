@@ -1,0 +1,12 @@
+find_program(FFMPEG ffmpeg REQUIRED)
+find_program(FFPROBE ffprobe REQUIRED)
+
+# What support.hpp and video_fixture.hpp need.
+add_library(unshimmer_test_ffmpeg INTERFACE)
+add_library(unshimmer::test_ffmpeg ALIAS unshimmer_test_ffmpeg)
+target_compile_definitions(unshimmer_test_ffmpeg INTERFACE FFMPEG="'${FFMPEG}'" FFPROBE="'${FFPROBE}'")
+target_link_libraries(unshimmer_test_ffmpeg INTERFACE unshimmer::media)
+
+unshimmer_add_test(media
+    SOURCES picture_test.cpp planning_test.cpp video_pixels_test.cpp video_streams_test.cpp
+    LIBRARIES unshimmer::test_ffmpeg)

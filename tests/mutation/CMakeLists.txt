@@ -1,0 +1,3 @@
+unshimmer_add_test(mutation SOURCES parsers_test.cpp report_test.cpp
+    LIBRARIES unshimmer::dlib_file unshimmer::examples unshimmer::inputs unshimmer::recognise
+    NEEDS unshimmer basic_plugin evidence_plugin media_plugin)
