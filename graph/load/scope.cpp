@@ -12,10 +12,8 @@ std::string text_or_empty(const Value& value) { return value.kind() == Kind::tex
 }  // namespace
 
 Value Argument::as(ParamType type) const {
-    const Value read =
-        from_setting && value.kind() == Kind::text ? plugins::parse_param(type, value.as<std::string>()) : value;
-    const bool needs_truth = forwarded && type == ParamType::boolean && read.kind() != Kind::boolean;
-    return needs_truth ? truth() : read;
+    if (type == ParamType::boolean && passed && condition) return truth();
+    return from_setting && value.kind() == Kind::text ? plugins::parse_param(type, value.as<std::string>()) : value;
 }
 
 bool Argument::truth() const {
@@ -59,7 +57,9 @@ Scope::Scope(const GraphFile& file, const Arguments& passed, SettingsInUse& sett
         const auto given = passed.find(name);
         if (given != passed.end() && (!given->second.value.is_nothing() || given->second.faulty)) {
             argument = given->second;
-            (argument.parameter.empty() ? argument.fixed : argument.forwarded) = true;
+            argument.passed = true;
+            argument.fixed = argument.fixed || argument.parameter.empty();
+            if (is_switch && !argument.parameter.empty()) argument.value = argument.truth();
         }
         if (fallback.kind() == Kind::number) argument.value = argument.as(ParamType::number);
         if (is_switch) argument.value = argument.as(ParamType::boolean);
@@ -68,6 +68,13 @@ Scope::Scope(const GraphFile& file, const Arguments& passed, SettingsInUse& sett
             argument.faulty = true;
         }
         values_[name] = argument;
+    }
+    for (const NodeEntry& node : file.nodes) {
+        for (const Value& condition : node.when) {
+            const std::string text = text_or_empty(condition);
+            const auto tested = values_.find(text.substr(text.find('$') + 1));
+            if (tested != values_.end()) tested->second.condition = true;
+        }
     }
 }
 

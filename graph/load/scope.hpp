@@ -15,9 +15,10 @@ struct Argument {
     bool from_setting = false;
     bool faulty = false;     ///< its fault has been reported
     bool fixed = false;      ///< an including graph wrote it out, so no setting changes it
-    bool forwarded = false;  ///< it is a parameter of an including graph
+    bool condition = false;  ///< a graph tests it in `when`, as it may a path
+    bool passed = false;     ///< it came from an including graph
 
-    /// Its value, where the text of a setting is read as `type`. A switch takes the truth of a forwarded path.
+    /// Its value, where the text of a setting is read as `type`. A switch takes the truth of a passed condition.
     Value as(plugins::ParamType type) const;
 
     /// Nothing, false, 0 and empty text are false.

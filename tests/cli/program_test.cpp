@@ -160,7 +160,7 @@ TEST(Program, AMethodIsOneFileWithOptionsOfItsOwnAndNeedNotMentionStills) {
                              folder / "faces", "--my-amount", "0.5"}),
                 exits_with(0));
     EXPECT_FALSE(std::filesystem::is_empty(folder / "faces"));
-    EXPECT_THAT(run_program({"verify", portrait, portrait, "--method", method}).out, HasSubstr("track 0"));
+    EXPECT_THAT(run_program({"verify", portrait, portrait, "--method", method}).out, testing::StartsWith("match"));
     EXPECT_THAT(run_program({"verify", portrait, portrait, "--my-amount", "9", "--method", method}),
                 exits_with(2, "9 is outside 0 to 2"));
 }

@@ -157,7 +157,8 @@ TEST_F(Recognition, RefusesOptionsThatCannotBeMeant) {
     EXPECT_THAT(refusal("identify ada.png --gallery . --export ."), HasSubstr("this is an input"));
     EXPECT_THAT(refusal("restore ada.png -o out --faces work --export work/"), HasSubstr("writes the stills too"));
     EXPECT_THAT(refusal("restore ada.png -o out --faces-from work --export work"), HasSubstr("replace the tracks"));
-    EXPECT_THAT(refusal("verify ada.png ada.png --model lttgan"), HasSubstr("--method fuse has none"));
+    EXPECT_THAT(refusal("verify ada.png ada.png --model lttgan"),
+                HasSubstr("with --method fuse, has no parameter `model`"));
     EXPECT_THAT(refusal("enrol ada.png -o -"), HasSubstr("only video goes to standard output"));
 }
 

@@ -196,7 +196,7 @@ TEST_F(TrainCommand, AWrongCommandOrAnEmptyFolderIsRefusedWithTheCause) {
     for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
              {command("ltgan", {}), "lttgan"},
              {command("prior", {"--steps", "1", "--minutes", "1"}), "--steps or --minutes"},
-             {command("atddpm", {"--forks", "2"}), "--forks is for lttgan, not atddpm"},
+             {command("atddpm", {"--forks", "2"}), "--forks would have no effect: train-atddpm.json"},
              {command("lttgan", {"--degradation", "fog"}), "turbulence"},
              {command("prior", {"--aligned"}), "there is no picture"},
              {command("detector", {}), "there is no faces.json"}}) {

@@ -43,6 +43,7 @@ struct Align {
 struct Sharpen {
     static constexpr auto name = "sharpen";
     Param<int> forks{"forks", 3, {0, 3}, "how many"};
+    Param<bool> plain{"plain", false, "whether"};
     EachFace faces{needs("crop")};
 
     Face process(const Face& face) const { return face; }
@@ -140,6 +141,19 @@ TEST_F(GraphFile, AnExposedParameterIsTheGraphsOwnUnderEitherName) {
     EXPECT_EQ(load(text).nodes[4].params[0].as<std::string>(), "usual");
     EXPECT_EQ(load(text, {{"forks", "1"}}).nodes[3].params[0].as<int>(), 1);
     EXPECT_EQ(load(text, {{"output", "mine"}}).nodes[4].params[0].as<std::string>(), "mine");
+}
+
+TEST_F(GraphFile, AnIncludedSwitchTakesTheTruthOfAPathThatItsIncluderTests) {
+    folder_.write("inner.json", R"({"version": 1, "inputs": ["faces"], "nodes": {
+        "sharp": {"type": "sharpen", "inputs": {"faces": "faces"}, "expose": ["plain"]}}})");
+    const auto plain = [&](const std::string& when) {
+        const std::string text =
+            graph_with(R"("m": {"type": "graph", "inputs": {"faces": "crops"}, "when": )" + when + R"(,
+            "params": {"file": "inner.json"}, "expose": [{"plain": "x"}]})");
+        return load(text, {{"x", "false"}}).nodes.back().params[1].as<bool>();
+    };
+    EXPECT_TRUE(plain(R"("$x")"));
+    EXPECT_FALSE(plain("true"));
 }
 
 TEST_F(GraphFile, AWrongExposureIsAFault) {

@@ -172,8 +172,10 @@ TEST_F(Mutated, TablesOfTracksAndListsOfFilesAreRefusedByNameOrRead) {
     EXPECT_SOUND(survey("frame,track,x,y,width,height\n0,1,5,5,9,9\n1,1,6,5,9,9\n", face::read_table));
     folder.write("a.png", "");
     EXPECT_SOUND(test::survey("mutant.csv", [&](Random& random) {
-        media::list_inputs({folder.write("mutant.csv", mutated("path,subject\na.png,Ada\n", random))}, false,
-                           [](auto&) {});
+        std::string list = mutated("path,subject\na.png,Ada\n", random);
+        std::erase_if(list, [](char c) { return c == '/' || c == '\\'; });  // so that it names nothing elsewhere
+        if (list.find("..") == std::string::npos)
+            media::list_inputs({folder.write("mutant.csv", list)}, false, [](auto&) {});
     }));
 }
 

@@ -31,7 +31,7 @@ Json with_one_fault(Json report, Random& random) {
     return report;
 }
 
-TEST(Mutated, ReportsAreRefusedByNameOrGetAVerdict) {
+TEST(MutatedReports, AreRefusedByNameOrGetAVerdict) {
     const TemporaryFolder folder;
     const std::string graph = folder.write("graph.json", R"({"version": 1, "params": {"output": null}, "nodes": {
         "frames": {"type": "pattern", "params": {"frames": 2}},

@@ -100,7 +100,7 @@ TEST_F(RestoringNodes, PicturesAndStillsGetTheLargerNetworkUnlessOneIsNamed) {
                       Value::record({{"name", "a"}, {"kind", kind}}));
         return std::filesystem::path(node.note("model").get<std::string>("path")).stem().string();
     };
-    const Face still = face.with("best_frame", 3);
+    const Face still = face.with("still", true);
     const std::initializer_list<Field> quick{{"steps", 2}, {"samples", 1}};
     EXPECT_EQ(model_for({plugin, "gan-invert"}, face, "video"), "lttgan");
     EXPECT_EQ(model_for({plugin, "gan-invert"}, face, "picture"), "lttgan-256");

@@ -19,7 +19,7 @@ struct Tick {
     std::shared_ptr<const std::vector<int>> value;
 };
 
-std::size_t index_of(const Tick& tick) { return tick.index; }
+constexpr auto index_of = [](const Tick& tick) { return tick.index; };
 
 /// Each function adds a kind of node after `from`, and gives its output.
 template <class Policy>
