@@ -127,7 +127,10 @@ TEST(Program, TheManualsGraphsRunAsWritten) {
     const std::string portrait = source_file("share/demo/portrait.png");
     const auto graph = folder.write("mine.json", example_in("graphs.md", "# Graphs"));
     const auto method = folder.write("sharp.json", example_in("graphs.md", "## Including"));
-    for (const Outcome& outcome : {run_program({"run", graph, portrait, "-o", folder / "a.png", "--json"}),
+    const auto both = folder.write("soft.json", example_in("graphs.md", "## Methods"));
+    for (const Outcome& outcome : {run_program({"restore", portrait, "-o", folder / "c.png", "--method", both,
+                                                "--strength", "0.8", "--faces", folder / "c", "--json"}),
+                                   run_program({"run", graph, portrait, "-o", folder / "a.png", "--json"}),
                                    run_program({"restore", portrait, "-o", folder / "b.png", "--method", method,
                                                 "--json", "--html", folder / "b.html"})}) {
         ASSERT_EQ(outcome.status, 0) << outcome.err;
