@@ -65,6 +65,7 @@ std::optional<std::string> Arguments::read(const Command& command, const std::ve
     std::optional<std::string> surplus;
     for (const po::option& word : parse(declared_, words, strict)) {
         const std::string value = word.value.empty() ? "" : word.value.front();
+        if (word.position_key >= 0) bare_words_.push_back(value);
         if (word.position_key < 0) {
             given_[word.string_key].push_back(value);
         } else if (operand != command.operands.end()) {

@@ -75,6 +75,9 @@ public:
     /// The command's name, and all that was typed after it.
     const std::vector<std::string>& line() const { return line_; }
 
+    /// Those that are no option, and no known option's value.
+    const std::vector<std::string>& bare_words() const { return bare_words_; }
+
     /// The command's operands and options.
     const std::vector<Option>& declared() const { return declared_; }
 
@@ -84,7 +87,7 @@ private:
     /// Gives the first word that is one too many.
     std::optional<std::string> read(const Command& command, const std::vector<std::string>& words, bool strict);
 
-    std::vector<std::string> line_;
+    std::vector<std::string> line_, bare_words_;
     std::vector<Option> declared_;
     std::map<std::string, std::vector<std::string>> given_;
 };

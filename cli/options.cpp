@@ -51,7 +51,10 @@ class GraphOptions {
 public:
     GraphOptions(const Command& command, const Arguments& typed)
         : registry_(find_plugins(typed)), graphs_(command.graphs.size()) {
-        if (const auto named = typed.text("graph")) add(*named, settings_of(typed), false);
+        // A graph that is an operand may follow the values of its own options.
+        for (const std::string& word : command.graphs.front().empty() ? typed.bare_words() : typed.all("graph")) {
+            if (entries_.empty()) add(word, settings_of(typed), false);
+        }
         for (const std::string& name : command.graphs) {
             if (name.empty()) continue;
             add(name, {}, true);

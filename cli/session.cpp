@@ -102,7 +102,8 @@ graph::Graph Session::load(const std::string& name, const graph::Settings& more)
     std::map<std::string, std::string> typed;  // by parameter
     for (const Option& option : arguments_.declared()) {
         const std::string& key = option.parameter;
-        const bool is_typed = option.use == Option::setting && arguments_.has(option.long_name());
+        const bool is_typed = option.use == Option::setting && arguments_.has(option.long_name()) &&
+                              std::filesystem::is_regular_file(file);
         if (is_typed && options.settings.contains(key) && options.may_be_unused.insert(key).second)
             typed[key] = option.long_name();
     }

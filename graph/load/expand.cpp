@@ -281,6 +281,7 @@ Expansion expand(const GraphFile& file, const plugins::Registry& registry, const
 
 std::map<std::string, Parameter> parameters_of(const fs::path& path, const plugins::Registry& registry,
                                                const LoadOptions& options) {
+    if (std::error_code absent; !fs::is_regular_file(path, absent)) return {};  // a pipe can be read only once
     Faults ignored;
     ParameterIndex index;
     if (const auto file = read_graph_file(path, ignored)) Expander(registry, options, ignored, &index).expand(*file);

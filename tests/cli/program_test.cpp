@@ -174,7 +174,7 @@ TEST(Program, RunTakesAGraphsParametersAsOptionsWithTheirNodesHelp) {
         "g.json", R"({"version": 1, "nodes": {"a": {"type": "pattern", "expose": [{"frames": "how_many"}]}}})");
     EXPECT_THAT(run_program({"run", graph, "--help"}).out,
                 AllOf(HasSubstr("--how-many N"), HasSubstr("how many frames to give (default 25)")));
-    EXPECT_EQ(Json::parse(run_program({"run", graph, "--how-many", "3", "--json"}).out)["frames"], 3);
+    EXPECT_EQ(Json::parse(run_program({"run", "--how-many", "3", graph, "--json"}).out)["frames"], 3);
     EXPECT_THAT(run_program({"run", graph, "--how-mani", "3"}), exits_with(2, "did you mean `--how-many`?"));
 }
 
