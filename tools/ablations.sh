@@ -3,7 +3,7 @@
 #   ablations.sh TRAINING_CROPS TEST_CROPS JUDGE.onnx WORK ARM[:SEED]... [-- OPTIONS OF `unshimmer train`]
 # The judge is a recogniser that is in no loss. LPIPS needs `unshimmer model fetch vgg16`, and `lpips`.
 set -euo pipefail
-root=$(dirname "$0")/../..
+root=$(dirname "$0")/..
 unshimmer=${UNSHIMMER:-$root/build/release/bin/unshimmer}
 training=$1 test=$2 judge=$3 work=$4
 shift 4

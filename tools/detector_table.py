@@ -1,7 +1,7 @@
 """Prints detectors' average precision, through the program, on sharp and on blurred photographs.
 
-FOLDER holds photographs and a `faces.json` whose rows start with a face's x, y, width and height. It needs numpy and
-pillow. Faces under 20 px count neither as found nor as missed.
+FOLDER holds photographs, such as WIDER FACE's, and a `faces.json` as `unshimmer train detector` takes it. Faces under
+20 px count neither as found nor as missed. Run it with .env/bin/python.
 """
 
 import argparse
@@ -72,15 +72,17 @@ def main() -> None:
     parser.add_argument("detectors", metavar="DETECTOR", nargs="+", help="a model's name or file")
     arguments = parser.parse_args()
     rows = json.loads((arguments.folder / "faces.json").read_text())
+    rows.pop("version", None)
     labels = {name: np.array([face[:4] for face in faces], float).reshape(-1, 4) for name, faces in rows.items()}
 
     with tempfile.TemporaryDirectory() as work:
         sets = {Path(work, "sharp"): 0, Path(work, "blurred"): BLUR_PX}
         for pictures, sigma in sets.items():
-            pictures.mkdir()
             for name in labels:
                 picture = Image.open(arguments.folder / name).filter(ImageFilter.GaussianBlur(sigma))
-                picture.save(pictures / f"{name}.png", compress_level=0)
+                copy = pictures / f"{name}.png"
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                picture.save(copy, compress_level=0)
         print("| Detector | sharp | blurred |\n|---|---|---|")
         for index, detector in enumerate(arguments.detectors):
             scores = []

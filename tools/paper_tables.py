@@ -1,7 +1,8 @@
 """Measures the restorers as the LTT-GAN and AT-DDPM papers do, through the program, and prints Markdown tables.
 
-DATA holds `celebahq_val` (aligned faces of 512 px) and `london/neutral` (portraits). It needs numpy, pillow, scipy and
-scikit-image, and `unshimmer model fetch` of vgg16, lpips and niqe. Finished steps are kept in WORK and not run again.
+DATA holds `celebahq_val` (aligned faces of CelebA-HQ) and `london/neutral` (the neutral portraits of the Face Research
+Lab London Set). Run it with .env/bin/python, after `unshimmer model fetch` of vgg16, lpips and niqe. Finished steps are
+kept in WORK and not run again.
 """
 
 import argparse
@@ -14,34 +15,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from scipy.stats import spearmanr
-from skimage.color import rgb2lab
 
 Picture = NDArray[np.float64]
-
-
-def settings(**values: object) -> list[str]:
-    return [f"--set={name}={value}" for name, value in values.items()]
-
 
 DEGRADATIONS = {
     "ElasticAug": ["--method", "elastic"],
     # On the first 32 faces this sampling gives the PSNR of LTT-GAN's input, 20.3 dB.
-    "Turbulence": ["--method", "turbulence", "--strength", "4", "--frames", "1", *settings(sampling=2.8)],
+    "Turbulence": ["--method", "turbulence", "--strength", "4", "--frames", "1", "--sampling", "2.8"],
 }
 METHODS = {
     "input": ["--method", "none"],
-    "gan, 0 forks": ["--method", "gan", *settings(forks=0)],
+    "gan, 0 forks": ["--method", "gan", "--forks", "0"],
     "gan": ["--method", "gan"],
     "diffusion": ["--method", "diffusion"],
-    "one sample, warm start": ["--method", "diffusion", *settings(steps=60, start_step=30, samples=1)],
-    "one sample, pure noise": ["--method", "diffusion", *settings(steps=60, start_step=60, samples=1)],
+    "one sample, warm start": ["--method", "diffusion", "--steps", "60", "--start-step", "30", "--samples", "1"],
+    "one sample, pure noise": ["--method", "diffusion", "--steps", "60", "--start-step", "60", "--samples", "1"],
 }
 METRICS = {"lpips_vgg": ".3f", "fid": ".1f", "niqe": ".2f", "psnr": ".2f", "ssim": ".3f", "identity": ".3f"}
+RECOGNISER = ["--recogniser", "dlib"]
 SEEDS = 10
 NETWORK_PX = 128
 TONE_PX = 256
 TONE_GROUPS = {"dark": (0, 50), "medium": (50, 65), "light": (65, 100)}  # by the cheeks' L*
+SRGB_TO_XYZ = np.array([[0.412453, 0.357580, 0.180423], [0.212671, 0.715160, 0.072169], [0.019334, 0.119193, 0.950227]])
+D65_WHITE = np.array([0.95047, 1.0, 1.08883])
 
 
 class Bench:
@@ -91,13 +88,31 @@ def read(path: Path, side: int) -> Picture:
     return np.asarray(Image.open(path).resize((side, side), Image.Resampling.BOX), dtype=np.float64) / 255
 
 
+def ranks(values: Picture) -> Picture:
+    """Equal values share the mean of their ranks."""
+    _, group, counts = np.unique(values.ravel(), return_inverse=True, return_counts=True)
+    return np.asarray((counts.cumsum() - (counts - 1) / 2)[group])
+
+
+def spearman(first: Picture, second: Picture) -> float:
+    return float(np.corrcoef(ranks(first), ranks(second))[0, 1])
+
+
+def to_lab(srgb: Picture) -> Picture:
+    """CIE 1976 L*a*b*, under D65."""
+    linear = np.where(srgb > 0.04045, ((srgb + 0.055) / 1.055) ** 2.4, srgb / 12.92)
+    xyz = linear @ SRGB_TO_XYZ.T / D65_WHITE
+    x, y, z = np.moveaxis(np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116), -1, 0)
+    return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], axis=-1)
+
+
 def spread_correlation(restored: Path, clean: Path) -> str:
     """The mean over faces of Spearman's correlation between each pixel's spread and its true error."""
     correlations = []
     for file in sorted(Path(f"{restored} stills").glob("*-uncertainty.png")):
         name = file.name.split("-track")[0]
         error = np.linalg.norm(read(restored / name, NETWORK_PX) - read(clean / name, NETWORK_PX), axis=2)
-        correlations.append(spearmanr(read(file, NETWORK_PX).ravel(), error.ravel()).statistic)
+        correlations.append(spearman(read(file, NETWORK_PX), error))
     return f"{np.mean(correlations):.2f}" if correlations else ""
 
 
@@ -105,13 +120,14 @@ def quality_table(bench: Bench, degraded: Path, clean: Path) -> None:
     print_head(degraded.name, *METRICS, "spread and error")
     for method in METHODS:
         restored = bench.restore(degraded, method)
-        scores = bench.run(f"{restored.name} scores", "evaluate", restored, "--reference", clean, "--aligned")
+        command = ["evaluate", restored, "--reference", clean, "--aligned", *RECOGNISER]
+        scores = bench.run(f"{restored.name} scores", *command)
         figures = (format(scores[metric], form) for metric, form in METRICS.items())
         print_row(method, *figures, spread_correlation(restored, clean))
 
 
 def seeds_table(bench: Bench, degraded: Path, everyone: Path) -> None:
-    gallery = bench.make("everyone.gallery", "enrol", everyone, "--aligned")
+    gallery = bench.make("everyone.gallery", "enrol", everyone, "--aligned", *RECOGNISER)
     print_head(f"{degraded.name}, Top-1 in %", "mean", "lowest", "highest")
     for method in ("input", "gan", "diffusion"):
         words = METHODS[method]
@@ -126,7 +142,7 @@ def seeds_table(bench: Bench, degraded: Path, everyone: Path) -> None:
 def cheek_colours(folder: Path) -> Picture:
     """Each face's mean L*a*b* over both cheeks, on the FFHQ template."""
     cheeks = np.ix_(np.r_[140:165], np.r_[82:104, 152:174])
-    return np.array([rgb2lab(read(file, TONE_PX)[cheeks]).mean((0, 1)) for file in sorted(folder.glob("*.png"))])
+    return np.array([to_lab(read(file, TONE_PX)[cheeks]).mean((0, 1)) for file in sorted(folder.glob("*.png"))])
 
 
 def tone_table(bench: Bench, portraits: Path) -> None:
@@ -136,6 +152,7 @@ def tone_table(bench: Bench, portraits: Path) -> None:
     degraded = bench.make("tones degraded", "degrade", clean, *DEGRADATIONS["ElasticAug"])
     truth = cheek_colours(clean)
     groups = {name: (low <= truth[:, 0]) & (truth[:, 0] < high) for name, (low, high) in TONE_GROUPS.items()}
+    groups = {name: members for name, members in groups.items() if members.any()}
 
     print_head("Shift in L*, a*, b*", *(f"{name} ({members.sum()})" for name, members in groups.items()))
     rows: Sequence[Sequence[str]] = (["input"], ["gan"], ["gan", "--plain"], ["diffusion"], ["diffusion", "--plain"])
