@@ -1,7 +1,7 @@
-"""Makes the manual's tables of recognition, or the shipped calibrations. Run it from tests/benchmarks:
+"""Makes the manual's tables of recognition, or the shipped calibrations. Run it from the checkout:
 
-    python -m recognition tables PROGRAM DATA FAIRFACE WORK
-    python -m recognition calibrate PROGRAM DATA FAIRFACE WORK -o ../../share/models/calibrations
+    python -m tools.recognition tables PROGRAM DATA FAIRFACE WORK
+    python -m tools.recognition calibrate PROGRAM DATA FAIRFACE WORK -o share/models/calibrations
 
 What WORK already holds is not made again, so empty it when the program changes.
 """
