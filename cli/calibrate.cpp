@@ -28,7 +28,7 @@ Command calibrate_command() {
         .options = {{"output,o", "FILE.json", "the calibration to write", Option::setting, true}},
         .listed = {"recogniser", "method", "model", "aligned", "detector", "precision"},
         .examples = {"calibrate photos -o mine.json --recogniser mine.onnx",
-                     "calibrate photos -o sharper.json --set amount=1.5"},
+                     "calibrate photos -o sharper.json --amount 1.5"},
         .run = calibrate};
 }
 

@@ -38,11 +38,10 @@ std::vector<po::option> parse(const std::vector<Option>& options, const std::vec
         return parser.options(description).style(style).run().options;
     } catch (const po::unknown_option& error) {
         std::vector<std::string> known;
-        for (const Option& option : options) {
-            if (option.shown) known.push_back("--" + option.long_name());
-        }
+        known.reserve(options.size());
+        for (const Option& option : options) known.push_back("--" + option.long_name());
         const std::string typed = error.get_option_name();
-        throw UsageError(graph::unknown_name("option", typed.substr(0, typed.find('=')), known));
+        throw UnknownOption(graph::unknown_name("option", typed.substr(0, typed.find('=')), known));
     } catch (const po::error& error) {
         throw UsageError(error.what());
     }

@@ -40,7 +40,7 @@ struct Command {
     std::vector<std::string> graphs;
     std::vector<Option> operands;
     std::vector<Option> options;
-    std::vector<std::string> listed;    ///< the parameters that its help shows, as in "exclude-frames"
+    std::vector<std::string> listed;    ///< the parameters that its help shows
     std::vector<std::string> examples;  ///< each follows "unshimmer "
     int (*run)(const Arguments&) = nullptr;
 };
@@ -49,6 +49,11 @@ struct Command {
 class UsageError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
+};
+
+class UnknownOption : public UsageError {
+public:
+    using UsageError::UsageError;
 };
 
 /// What was typed for a command's options and operands, by their long names.

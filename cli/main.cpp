@@ -40,6 +40,14 @@ int show(const std::string& text) {
     return done;
 }
 
+Arguments parsed(const Command& command, const std::vector<Option>& options,
+                 const std::vector<std::string>& words) try {
+    return {command, options, words};
+} catch (const UnknownOption&) {
+    check_named_graph(command, words);
+    throw;
+}
+
 int run(std::vector<std::string> words) {
     const std::vector<Command> commands = all_commands();
     if (words.empty()) {
@@ -59,7 +67,7 @@ int run(std::vector<std::string> words) {
     try {
         words.erase(words.begin());
         const std::vector<Option> options = options_of(*command, words);
-        const Arguments arguments(*command, options, words);
+        const Arguments arguments = parsed(*command, options, words);
         return arguments.has("help") ? show(help_for(*command, shown(options))) : command->run(arguments);
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("{}\nsee `unshimmer {} --help`", error.what(), command->name));

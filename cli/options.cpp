@@ -40,6 +40,26 @@ std::string value_name(const Parameter& parameter) {
     return parameter.file_use != no_file ? "PATH" : parameter.choices.empty() ? "TEXT" : "NAME";
 }
 
+std::string flag_for(std::string parameter) {
+    std::ranges::replace(parameter, '_', '-');
+    return parameter;
+}
+
+/// Unless its name is taken.
+void add_option(const Command& command, const Option& option, std::vector<Option>& options) {
+    const auto is_it = [&](const Option& other) { return other.long_name() == option.long_name(); };
+    if (std::ranges::none_of(options, is_it) && std::ranges::none_of(command.operands, is_it))
+        options.push_back(option);
+}
+
+/// What can be made of a command line before its graphs' options are known.
+Arguments first_look(const Command& command, const std::vector<std::string>& words) {
+    std::vector<Option> known = command.options;
+    add_option(command, {"method", "NAME"}, known);
+    for (const Option& option : of_session) add_option(command, option, known);
+    return Arguments::partly(command, known, words);
+}
+
 std::string default_of(const Parameter& parameter) {
     const Value& fallback = parameter.fallback;
     if (fallback.is_nothing() || value_name(parameter).empty()) return "";
@@ -60,6 +80,7 @@ public:
             add(name, {}, true);
             if (typed.has("method") || typed.has("set")) add(name, settings_of(typed), false);
         }
+        for (auto& [name, entry] : entries_) entry.is_chosen = entry.graphs.empty();
         if (entries_.contains("method"))
             add("gan", {}, false);  // whose options are listed, whatever the default method
     }
@@ -68,10 +89,13 @@ public:
     std::map<std::string, Option> options() const {
         std::map<std::string, Option> all;
         for (const auto& [name, entry] : entries_) {
-            std::string flag = name;
-            std::ranges::replace(flag, '_', '-');
+            const std::string flag = flag_for(name);
             if (flag.empty() || flag.find(',') != std::string::npos) continue;
-            all[flag] = {.name = flag, .value = value_name(entry.parameter), .help = help_of(entry), .parameter = name};
+            all[flag] = {.name = flag,
+                         .value = value_name(entry.parameter),
+                         .help = help_of(entry),
+                         .parameter = name,
+                         .shown = entry.is_chosen};
         }
         return all;
     }
@@ -79,8 +103,9 @@ public:
 private:
     struct Entry {
         Parameter parameter;
-        Names graphs;          ///< those of the command's own that have it
-        Names other_defaults;  ///< where theirs differ
+        Names graphs;            ///< those of the command's own that have it
+        Names other_defaults;    ///< where theirs differ
+        bool is_chosen = false;  ///< only a graph or a method that the user named has it
     };
 
     /// A graph that is not there adds nothing, and the run will say so.
@@ -119,34 +144,34 @@ private:
 
 std::vector<Option> options_of(const Command& command, const std::vector<std::string>& words) {
     std::vector<Option> options = command.options;
-    const auto add = [&](const Option& option) {
-        const auto is_it = [&](const Option& other) { return other.long_name() == option.long_name(); };
-        if (std::ranges::none_of(options, is_it) && std::ranges::none_of(command.operands, is_it))
-            options.push_back(option);
-    };
+    const auto add = [&](const Option& option) { add_option(command, option, options); };
     if (command.graphs.empty()) {
         add(help);
         return options;
     }
 
-    add({"method", "NAME"});
-    std::ranges::for_each(of_session, add);
-    const Arguments typed = Arguments::partly(command, std::exchange(options, command.options), words);
-    const std::map<std::string, Option> declared = GraphOptions(command, typed).options();
-
+    const std::map<std::string, Option> declared = GraphOptions(command, first_look(command, words)).options();
     for (const std::string& name : command.listed) {
-        if (declared.contains(name)) add(declared.at(name));
+        if (declared.contains(flag_for(name))) add(declared.at(flag_for(name)));
     }
+    for (Option& option : options) option.shown = true;
     const auto shared = static_cast<std::ptrdiff_t>(options.size());
     std::ranges::for_each(of_session, add);
     add(help);
     const auto others = static_cast<std::ptrdiff_t>(options.size());
-    for (auto [name, option] : declared) {
-        option.shown = command.listed.empty();
-        add(option);
-    }
+    for (const auto& [name, option] : declared) add(option);
     std::rotate(options.begin() + shared, options.begin() + others, options.end());
     return options;
+}
+
+void check_named_graph(const Command& command, const std::vector<std::string>& words) {
+    if (command.graphs.empty()) return;
+    const Arguments typed = first_look(command, words);
+    const std::string name = typed.text("graph").value_or(command.graphs.front());
+    if (name.empty()) return;
+    graph::LoadOptions options{settings_of(typed), graph_folders(), /*allow_unset=*/true};
+    for (const auto& [setting, value] : options.settings) options.may_be_unused.insert(setting);
+    graph::load_graph(graph_file(name), load_plugins(typed), options);
 }
 
 std::vector<Option> shown(std::vector<Option> options) {

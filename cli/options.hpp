@@ -8,6 +8,10 @@ namespace unshimmer::cli {
 /// `words`, that includes the graph, the method and the plugins that they name.
 std::vector<Option> options_of(const Command& command, const std::vector<std::string>& words = {});
 
+/// Throws graph::SetupError if the graph or the method that `words` name is at fault, which may be why an option is
+/// unknown.
+void check_named_graph(const Command& command, const std::vector<std::string>& words);
+
 /// Only those that the help shows.
 std::vector<Option> shown(std::vector<Option> options);
 

@@ -79,7 +79,8 @@ private:
     };
 
     void add_nodes(const GraphFile& file, const fs::path& path, const std::string& prefix, const Arguments& passed) {
-        const Scope scope(file, passed, settings_, faults_);
+        Scope scope(file, passed, settings_, faults_);
+        for (const NodeEntry& entry : file.nodes) give_types(entry, scope);
         if (index_) index_->add_file(file, scope.values(), including_.size());
         including_.push_back(path);
         for (const NodeEntry& entry : file.nodes) {
@@ -101,6 +102,15 @@ private:
             }
         }
         including_.pop_back();
+    }
+
+    void give_types(const NodeEntry& entry, Scope& scope) const {
+        const NodeType* type = registry_.find(entry.type);
+        if (!type) return;
+        for (const auto& [name, written] : entry.params) {
+            const auto spec = std::ranges::find(type->params, name, &plugins::ParamSpec::name);
+            if (spec != type->params.end()) scope.read_as(written, spec->type);
+        }
     }
 
     void add_node(const Site& site, const NodeType& type) {

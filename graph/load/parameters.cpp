@@ -16,12 +16,17 @@ void ParameterIndex::add_file(const GraphFile& file, const Arguments& values, st
 
 void ParameterIndex::add_use(const Argument& argument, const std::string& node, const plugins::ParamSpec& spec,
                              std::size_t depth) {
-    if (argument.fixed || !entries_.contains(argument.parameter)) return;
-    Entry& entry = entries_[argument.parameter];
-    entry.parameter.targets.insert(node + "." + spec.name);
-    if (depth >= entry.depth) return;
-    entry.depth = depth;
-    static_cast<plugins::ParamSpec&>(entry.parameter) = spec;
+    if (argument.fixed) return;
+    std::vector<std::string> names = argument.unset;
+    names.push_back(argument.parameter);
+    for (const std::string& name : names) {
+        if (!entries_.contains(name)) continue;
+        Entry& entry = entries_[name];
+        entry.parameter.targets.insert(node + "." + spec.name);
+        if (depth >= entry.depth) continue;
+        entry.depth = depth;
+        static_cast<plugins::ParamSpec&>(entry.parameter) = spec;
+    }
 }
 
 std::map<std::string, Parameter> ParameterIndex::parameters() const {

@@ -12,7 +12,7 @@ std::string text_or_empty(const Value& value) { return value.kind() == Kind::tex
 }  // namespace
 
 Value Argument::as(ParamType type) const {
-    if (type == ParamType::boolean && passed && condition) return truth();
+    if (type == ParamType::boolean && passed_condition) return truth();
     return from_setting && value.kind() == Kind::text ? plugins::parse_param(type, value.as<std::string>()) : value;
 }
 
@@ -57,9 +57,15 @@ Scope::Scope(const GraphFile& file, const Arguments& passed, SettingsInUse& sett
         const auto given = passed.find(name);
         if (given != passed.end() && (!given->second.value.is_nothing() || given->second.faulty)) {
             argument = given->second;
-            argument.passed = true;
+            argument.passed_condition = argument.condition;
             argument.fixed = argument.fixed || argument.parameter.empty();
-            if (is_switch && !argument.parameter.empty()) argument.value = argument.truth();
+            if (is_switch && !argument.parameter.empty()) {
+                argument.value = argument.as(ParamType::boolean);
+                argument.value = argument.truth();
+            }
+        } else if (given != passed.end()) {
+            argument.unset = given->second.unset;
+            argument.unset.push_back(given->second.parameter);
         }
         if (fallback.kind() == Kind::number) argument.value = argument.as(ParamType::number);
         if (is_switch) argument.value = argument.as(ParamType::boolean);
@@ -76,6 +82,12 @@ Scope::Scope(const GraphFile& file, const Arguments& passed, SettingsInUse& sett
             if (tested != values_.end()) tested->second.condition = true;
         }
     }
+}
+
+void Scope::read_as(const Value& written, ParamType type) {
+    const std::string text = text_or_empty(written);
+    const auto found = text.starts_with('$') ? values_.find(text.substr(1)) : values_.end();
+    if (found != values_.end() && found->second.condition) found->second.value = found->second.as(type);
 }
 
 Argument Scope::evaluate(const Value& written, const Place& place) const {

@@ -11,12 +11,13 @@ namespace unshimmer::graph {
 /// A value on its way to a parameter.
 struct Argument {
     Value value;
-    std::string parameter;  ///< the graph parameter that it came from, if any
+    std::string parameter;           ///< the graph parameter that it came from, if any
+    std::vector<std::string> unset;  ///< the including graphs' parameters that would have given it a value
     bool from_setting = false;
-    bool faulty = false;     ///< its fault has been reported
-    bool fixed = false;      ///< an including graph wrote it out, so no setting changes it
-    bool condition = false;  ///< a graph tests it in `when`, as it may a path
-    bool passed = false;     ///< it came from an including graph
+    bool faulty = false;            ///< its fault has been reported
+    bool fixed = false;             ///< an including graph wrote it out, so no setting changes it
+    bool condition = false;         ///< a graph tests it in `when`, as it may a path
+    bool passed_condition = false;  ///< an including graph does
 
     /// Its value, where the text of a setting is read as `type`. A switch takes the truth of a passed condition.
     Value as(plugins::ParamType type) const;
@@ -46,6 +47,9 @@ public:
     /// Each takes the value that is `passed` by the including graph, or else the setting of its name, or else its
     /// default.
     Scope(const GraphFile& file, const Arguments& passed, SettingsInUse& settings, Faults& faults);
+
+    /// Reads a parameter's text as the type that a node wants of it, so that `when` sees what that node sees.
+    void read_as(const Value& written, plugins::ParamType type);
 
     const Arguments& values() const { return values_; }
 

@@ -78,6 +78,9 @@ TEST(Program, AWrongCommandLineGetsItsCauseAndStatus2) {
          "no method `lttgan` (there are: diffusion, enhance, fuse, gan, none)"},
         {{"verify", "a.mp4", "b.png", "--method", "lttgan"}, "no method `lttgan` (there are: diffusion, enhance, f"},
         {{"restore", "no-such.mp4", "-o", "b.mp4"}, "no-such.mp4"},
+        {{"run", "no-such.json", "--end", "2"}, "no-such.json: cannot read"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--method", "no-such.json", "--its-own", "2"}, "no such graph file"},
+        {{"restore", "a.mp4", "-o", "b.mp4", "--start_score", "1"}, "did you mean `--start-score`?"},
         {{"run", "no-such.json"}, "no-such.json: cannot read"}};
     for (const auto& [words, cause] : cases) {
         const Outcome outcome = run_program(words);
@@ -163,6 +166,7 @@ TEST(Program, AMethodIsOneFileWithOptionsOfItsOwnAndNeedNotMentionStills) {
                              folder / "faces", "--my-amount", "0.5"}),
                 exits_with(0));
     EXPECT_FALSE(std::filesystem::is_empty(folder / "faces"));
+    EXPECT_THAT(run_program({"restore", "--method", method, "--help"}).out, HasSubstr("--my-amount X"));
     EXPECT_THAT(run_program({"verify", portrait, portrait, "--method", method}).out, testing::StartsWith("match"));
     EXPECT_THAT(run_program({"verify", portrait, portrait, "--my-amount", "9", "--method", method}),
                 exits_with(2, "9 is outside 0 to 2"));

@@ -156,6 +156,15 @@ TEST_F(GraphFile, AnIncludedSwitchTakesTheTruthOfAPathThatItsIncluderTests) {
     EXPECT_FALSE(plain("true"));
 }
 
+TEST_F(GraphFile, WhenReadsAnExposedParameterAsItsNodeDoes) {
+    const std::string text =
+        graph_with(R"("m": {"type": "sharpen", "when": ["$plain", "$forks"], "inputs": {"faces": "crops"},
+        "expose": ["plain", "forks"]})");
+    EXPECT_EQ(load(text, {{"plain", "true"}, {"forks", "1"}}).nodes.size(), 4);
+    EXPECT_EQ(load(text, {{"plain", "false"}, {"forks", "1"}}).nodes.size(), 3);
+    EXPECT_EQ(load(text, {{"plain", "true"}, {"forks", "0"}}).nodes.size(), 3);
+}
+
 TEST_F(GraphFile, AWrongExposureIsAFault) {
     const auto with = [&](const std::string& keys) {
         return faults(graph_with(R"("m": {"type": "sharpen", "inputs": {"faces": "crops"}, )" + keys + "}"));
@@ -169,10 +178,12 @@ TEST_F(GraphFile, AWrongExposureIsAFault) {
 TEST_F(GraphFile, ParametersAreDeclaredByTheNodesThatTheyReach) {
     folder_.write("method.json", method);
     const auto file = folder_.write("g.json", R"({"version": 1, "help": {"to": "our words"}, "nodes": {
-        "m": {"type": "graph", "inputs": {"faces": "m"}, "params": {"file": "method.json", "on": false}},
+        "m": {"type": "graph", "inputs": {"faces": "m"}, "params": {"file": "method.json", "on": false},
+              "expose": [{"forks": "splits"}]},
         "out": {"type": "save", "when": "$to", "inputs": {"in": "m"}, "expose": [{"path": "to"}]}}})");
     const auto found = graph::parameters_of(file, registry_, {});
-    ASSERT_THAT(found, ElementsAre(testing::Key("forks"), testing::Key("to")));
+    ASSERT_THAT(found, ElementsAre(testing::Key("forks"), testing::Key("splits"), testing::Key("to")));
+    EXPECT_EQ(found.at("splits").help, "how many");
     EXPECT_EQ(found.at("forks").help, "how many");
     EXPECT_EQ(found.at("forks").fallback.as<int>(), 2);
     EXPECT_THAT(found.at("forks").targets, ElementsAre("m/sharp.forks"));
@@ -286,7 +297,8 @@ TEST_F(GraphFile, AGraphThatAParameterChoosesTakesOnlyWhatItHas) {
                                             std::string(save_m),
                                         R"("method": "method", "folder": null)");
     EXPECT_EQ(feeder(load(text, {{"folder", ""}})), "crops");
-    EXPECT_EQ(feeder(load(text, {{"folder", "false"}})), "m/sharp");
+    EXPECT_EQ(feeder(load(text, {{"folder", "stills"}})), "m/sharp");
+    EXPECT_EQ(feeder(load(text, {{"folder", "false"}})), "crops");
 }
 
 TEST_F(GraphFile, AChosenGraphThatDoesNotFitIsTheOneAtFault) {
