@@ -39,10 +39,12 @@ inline void note_model(Call& call, const std::string& model, Backend backend) {
     call.note("model", Value::record({{"path", find_model(model).string()}, {"backend", to_string(backend)}}));
 }
 
-/// The same for a model that may be a user's, with a warning if the GPU could not run it.
+/// The same for a model that may be a user's, with a warning if the GPU or OpenCV could not run it.
 inline void note_model(Call& call, const std::string& model, Backend asked, Backend used) {
     if (asked.on_gpu() && !used.on_gpu()) {
         call.warn(model + ": runs on the processor, because the GPU fails on it or gives other results");
+    } else if (asked == Backend::opencv && used != asked) {
+        call.warn(model + ": runs on OpenVINO, because OpenCV's own back end fails on it or gives other results");
     }
     note_model(call, model, used);
 }

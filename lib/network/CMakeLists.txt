@@ -3,8 +3,9 @@ find_package(ONNX CONFIG REQUIRED)
 # Shared, because OpenVINO's settings belong to the process and every plugin must take the same lock round them.
 add_library(unshimmer_network SHARED
     tensor.cpp weights.cpp store/catalogue.cpp
-    builder/fold.cpp builder/graph.cpp builder/onnx.cpp builder/sums.cpp
-    run/backend.cpp run/batch.cpp run/gpu_queue.cpp run/network.cpp run/replica.cpp run/replica_pool.cpp run/watch.cpp
+    builder/fixed_noise.cpp builder/fold.cpp builder/graph.cpp builder/onnx.cpp builder/onnx_file.cpp builder/sums.cpp
+    run/backend.cpp run/batch.cpp run/gpu_queue.cpp run/network.cpp run/openvino_net.cpp run/replica.cpp
+    run/replica_pool.cpp run/watch.cpp
     models/critic.cpp models/denoiser.cpp models/detector.cpp models/generator.cpp models/lttgan.cpp models/prior.cpp
     models/untrained.cpp)
 add_library(unshimmer::network ALIAS unshimmer_network)
@@ -16,15 +17,21 @@ target_link_libraries(unshimmer_network
             ${CMAKE_DL_LIBS})
 add_dependencies(unshimmer_network shared_files)
 
-# The packaged OpenCV brings OpenVINO's run time, which has only versioned library names. That of `make cuda` has none.
-file(GLOB openvino_c_versions ${OpenCV_INSTALL_PATH}/lib/libopenvino_c.so*)
-if(openvino_c_versions)
-    list(GET openvino_c_versions 0 openvino_c)
-    target_sources(unshimmer_network PRIVATE run/openvino.cpp)
-    target_link_libraries(unshimmer_network PRIVATE ${openvino_c})
+# OpenVINO's run time comes with the packaged OpenCV, and has only versioned library names.
+file(GLOB openvino_c_versions ${UNSHIMMER_ENVIRONMENT}/lib/libopenvino_c.so*)
+if(NOT openvino_c_versions)
+    message(FATAL_ERROR "libopenvino_c is not in ${UNSHIMMER_ENVIRONMENT}/lib; install libopenvino there")
+endif()
+list(GET openvino_c_versions 0 openvino_c)
+target_link_libraries(unshimmer_network PRIVATE ${openvino_c})
+
+# The OpenCV of `make cuda` is built without it, so there it runs only users' files.
+file(GLOB dnn_openvino ${OpenCV_INSTALL_PATH}/lib/libopenvino_c.so*)
+if(dnn_openvino)
+    target_sources(unshimmer_network PRIVATE run/dnn_core.cpp)
 endif()
 set_property(SOURCE run/backend.cpp PROPERTY COMPILE_DEFINITIONS
-    UNSHIMMER_DNN_HAS_OPENVINO=$<BOOL:${openvino_c}> UNSHIMMER_DNN_HAS_CUDA=$<TARGET_EXISTS:opencv_cudaarithm>)
+    UNSHIMMER_DNN_HAS_OPENVINO=$<BOOL:${dnn_openvino}> UNSHIMMER_DNN_HAS_CUDA=$<TARGET_EXISTS:opencv_cudaarithm>)
 
 # Apart, so that no plugin loads code that can reach a network.
 find_package(CURL REQUIRED)

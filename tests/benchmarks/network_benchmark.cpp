@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <opencv2/core/utility.hpp>
 
 #include "lib/network/models/denoiser.hpp"
 #include "lib/network/models/detector.hpp"
@@ -37,6 +38,7 @@ void time_passes(benchmark::State& state, const char* model, Backend backend) {
 }
 
 [[maybe_unused]] const bool registered = [] {
+    cv::setNumThreads(1);
     for (const char* model : {"lttgan", "lttgan-256", "atddpm", "atddpm-256", "detector", "dlib"}) {
         for (const auto& [precision, backend] : {std::pair("bf16", Backend::openvino_bf16),
                                                  {"fp32", Backend::openvino_fp32},

@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "lib/files/file.hpp"
 #include "lib/network/builder/fold.hpp"
+#include "lib/network/builder/onnx_file.hpp"
 #include "lib/network/builder/sums.hpp"
 
 namespace unshimmer::network {
@@ -231,19 +231,6 @@ std::shared_ptr<const onnx::ModelProto> lowered(Graph graph, Dialect dialect) {
     return model;
 }
 
-std::shared_ptr<const onnx::ModelProto> parsed(const std::filesystem::path& path) {
-    auto model = std::make_shared<onnx::ModelProto>();
-    if (!model->ParseFromString(files::read_file(path)) || model->graph().output().empty()) {
-        throw std::runtime_error(path.string() + ": is not an ONNX model, or is cut short");
-    }
-    for (const onnx::TensorProto& tensor : model->graph().initializer()) {
-        if (tensor.data_location() == onnx::TensorProto::EXTERNAL) {
-            throw std::runtime_error(path.string() + ": keeps its weights in other files; export it as one file");
-        }
-    }
-    return model;
-}
-
 OnnxModel::Port port_of(const onnx::ValueInfoProto& info) {
     OnnxModel::Port port{info.name(), {}};
     for (const auto& side : info.type().tensor_type().shape().dim()) {
@@ -273,7 +260,10 @@ std::optional<Shape> OnnxModel::Port::fitted(const Shape& wanted, int side) cons
     return both;
 }
 
-OnnxModel::OnnxModel(const std::filesystem::path& path) : OnnxModel(path.string(), parsed(path)) {}
+OnnxModel::OnnxModel(const std::filesystem::path& path)
+    : OnnxModel(path.string(), std::make_shared<onnx::ModelProto>(read_onnx_file(path))) {
+    is_from_file_ = true;
+}
 
 OnnxModel::OnnxModel(const Graph& graph, const Weights& weights, Dialect dialect)
     : OnnxModel(weights.source, lowered(folded(graph, weights), dialect)) {}

@@ -31,7 +31,8 @@ public:
         std::optional<Shape> fitted(const Shape& wanted, int side = 1) const;
     };
 
-    /// Throws, with the path and the cause, if the file is not an ONNX model that holds its own weights.
+    /// A user's file, as `read_onnx_file` gives it. Throws, with the path and the cause, if it is not an ONNX model
+    /// that holds its own weights.
     explicit OnnxModel(const std::filesystem::path& path);
 
     /// Lowers a graph, with its constants folded.
@@ -41,6 +42,9 @@ public:
     const std::string& source() const { return source_; }
     const std::vector<Port>& inputs() const { return inputs_; }
     const std::vector<Port>& outputs() const { return outputs_; }
+
+    /// Whether it may hold any of ONNX's operations, and not only those that the builder writes.
+    bool is_from_file() const { return is_from_file_; }
 
     /// For messages: "takes `input` (1 x 3 x 512 x 512) and gives `output` (1 x 3 x 512 x 512)".
     std::string signature() const;
@@ -57,6 +61,7 @@ private:
     std::string source_;
     std::shared_ptr<const onnx::ModelProto> model_;
     std::vector<Port> inputs_, outputs_;
+    bool is_from_file_ = false;
 };
 
 }  // namespace unshimmer::network

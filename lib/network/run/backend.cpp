@@ -7,7 +7,7 @@
 #include <opencv2/dnn/dnn.hpp>
 #include <stdexcept>
 
-#include "lib/network/run/openvino.hpp"
+#include "lib/network/run/dnn_core.hpp"
 
 namespace unshimmer::network {
 
@@ -43,13 +43,16 @@ std::string_view to_string(Backend backend) {
 
 bool built_with_cuda() { return UNSHIMMER_DNN_HAS_CUDA; }
 
-std::vector<Backend> available_backends() {
+std::vector<Backend> openvino_backends() {
     // cv::dnn::getAvailableBackends would also load OpenVINO's GPU and NPU plugins, which slows every start.
     std::vector<Backend> backends;
-    if constexpr (has_openvino) {
-        if (__builtin_cpu_supports("avx512bf16")) backends.emplace_back(Backend::openvino_bf16);
-        if (__builtin_cpu_supports("avx2")) backends.emplace_back(Backend::openvino_fp32);
-    }
+    if (__builtin_cpu_supports("avx512bf16")) backends.emplace_back(Backend::openvino_bf16);
+    if (__builtin_cpu_supports("avx2")) backends.emplace_back(Backend::openvino_fp32);
+    return backends;
+}
+
+std::vector<Backend> available_backends() {
+    std::vector<Backend> backends = has_openvino ? openvino_backends() : std::vector<Backend>();
     backends.emplace_back(Backend::opencv);
     return backends;
 }
@@ -65,21 +68,23 @@ Backend backend_for(std::string_view precision, std::optional<Gpu> gpu) {
 void compile_for(Backend backend, const std::function<void(int, int)>& first_pass) {
     using namespace cv::dnn;
 
-    // OpenCV's thread count and OpenVINO's properties belong to the process, so this lock does too. That is why this
-    // library is a shared one.
-    static std::mutex compiling;
-    std::unique_lock lock(compiling);
-    if (cv::getNumThreads() != 1) cv::setNumThreads(1);
     if (backend == Backend::opencv) return first_pass(DNN_BACKEND_OPENCV, DNN_TARGET_CPU);
     if (backend.on_gpu()) {
-        lock.unlock();
         return first_pass(DNN_BACKEND_CUDA, backend.has_16_bits() ? DNN_TARGET_CUDA_FP16 : DNN_TARGET_CUDA);
     }
+    // OpenVINO's properties belong to the process, so this lock does too. That is why this library is a shared one.
+    static std::mutex compiling;
+    const std::lock_guard lock(compiling);
     if constexpr (has_openvino) {
-        set_openvino_property("ENABLE_CPU_PINNING", "NO");
-        set_openvino_property("INFERENCE_PRECISION_HINT", backend.has_16_bits() ? "bf16" : "f32");
+        // cv::dnn asks for as many threads as the program has given OpenCV, and a sum that is split among them rounds
+        // differently. With no streams, OpenVINO works on the calling thread alone.
+        const DnnCoreProperty streams("NUM_STREAMS", "0");
+        const DnnCoreProperty pinning("ENABLE_CPU_PINNING", "NO");
+        const DnnCoreProperty precision("INFERENCE_PRECISION_HINT", backend.has_16_bits() ? "bf16" : "f32");
+        first_pass(DNN_BACKEND_INFERENCE_ENGINE, DNN_TARGET_CPU);
+    } else {
+        throw std::runtime_error("this build's OpenCV has no OpenVINO");
     }
-    first_pass(DNN_BACKEND_INFERENCE_ENGINE, DNN_TARGET_CPU);
 }
 
 }  // namespace unshimmer::network

@@ -15,7 +15,7 @@ struct Gpu {
     auto operator<=>(const Gpu&) const = default;
 };
 
-/// One of the ways in which cv::dnn can run a network.
+/// One of the ways to run a network.
 struct Backend {
     /// From the fastest to the most widely usable.
     enum Kind { cuda_fp16, cuda_fp32, openvino_bf16, openvino_fp32, opencv };
@@ -23,6 +23,7 @@ struct Backend {
     Backend(Kind kind = opencv, Gpu gpu = {}) : kind(kind), gpu(gpu) {}
 
     bool on_gpu() const { return kind <= cuda_fp32; }
+    bool is_openvino() const { return kind == openvino_bf16 || kind == openvino_fp32; }
     bool has_16_bits() const { return kind == cuda_fp16 || kind == openvino_bf16; }
     auto operator<=>(const Backend&) const = default;
 
@@ -35,6 +36,9 @@ std::string_view to_string(Backend backend);
 /// Whether this build's OpenCV has its CUDA back end. It says nothing of the machine.
 bool built_with_cuda();
 
+/// Those of OpenVINO that this processor can use, fastest first. They run a user's file in any build.
+std::vector<Backend> openvino_backends();
+
 /// Those that this processor and this OpenCV can use, fastest first. `Backend::opencv` is always the last.
 std::vector<Backend> available_backends();
 
@@ -43,7 +47,8 @@ std::vector<Backend> available_backends();
 Backend backend_for(std::string_view precision, std::optional<Gpu> gpu = std::nullopt);
 
 /// Calls `first_pass` with cv::dnn's ids for the back end. It must run a new Net once, which is when cv::dnn compiles
-/// it. That Net then keeps the back end's precision, works on whichever thread calls it, and pins none to a core.
+/// it. That Net then keeps the back end's precision, and pins no thread to a core. On OpenVINO it works on
+/// whichever thread calls it, and on no other. OpenCV's thread count is the program's, and is never changed.
 void compile_for(Backend backend, const std::function<void(int dnn_backend, int dnn_target)>& first_pass);
 
 }  // namespace unshimmer::network

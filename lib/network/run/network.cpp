@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <mutex>
 #include <opencv2/core.hpp>
 #include <stdexcept>
@@ -54,7 +55,8 @@ bool agrees(ReplicaPool& pool, const std::vector<Tensor>& probe, const std::vect
     const double tolerance = pool.backend().has_16_bits() ? 0.02 : 1e-3;
     try {
         return std::ranges::equal(pool.run(probe), expected, [&](const Tensor& a, const Tensor& b) {
-            if (a.shape() != b.shape() || !cv::checkRange(a.row())) return false;
+            // Counts, not shapes: cv::dnn gives every output at least two axes.
+            if (a.values().size() != b.values().size() || !cv::checkRange(a.row())) return false;
             const double range = 2 * cv::norm(b.row(), cv::NORM_INF);
             return cv::norm(a.row(), b.row(), cv::NORM_INF) <= tolerance * std::max(range, 0.1);
         });
@@ -78,21 +80,47 @@ std::shared_ptr<ReplicaPool> own_pool(const OnnxModel& model, const ModelFor& mo
     return shared_pool(model, model_for, fp32, batch);
 }
 
-/// The pool for a user's model: the fastest, from `backend` down, that agrees with OpenCV's own back end.
-std::shared_ptr<ReplicaPool> users_pool(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend) {
-    const ModelFor same = [model](const Shapes&) { return model; };
-    std::shared_ptr<ReplicaPool> reference = shared_pool(model, same, Backend::opencv);
-    const std::vector<Tensor> expected = reference->run(probe);
+/// A pool in fp32 that is taken on trust, and what it makes of the probe.
+struct Reference {
+    std::shared_ptr<ReplicaPool> pool;
+    std::vector<Tensor> outputs;
+};
 
-    std::vector<Backend> candidates = available_backends();
-    candidates.insert(candidates.begin(), {{Backend::cuda_fp16, backend.gpu}, {Backend::cuda_fp32, backend.gpu}});
-    for (const Backend faster : candidates) {
-        if (faster.kind < backend.kind || faster == Backend::opencv) continue;
-        if (faster.has_16_bits() && !backend.has_16_bits()) continue;
-        std::shared_ptr<ReplicaPool> pool = shared_pool(model, same, faster);
-        if (agrees(*pool, probe, expected)) return pool;
+std::shared_ptr<ReplicaPool> pool_of(const OnnxModel& model, Backend backend) {
+    return shared_pool(model, [model](const Shapes&) { return model; }, backend);
+}
+
+/// OpenVINO, wherever it can run the model: cv::dnn refuses much of ONNX, and silently misreads some.
+Reference reference_for(const OnnxModel& model, const std::vector<Tensor>& probe) {
+    const auto on = [&](Backend backend) {
+        const std::shared_ptr<ReplicaPool> pool = pool_of(model, backend);
+        return Reference{pool, pool->run(probe)};
+    };
+    if (openvino_backends().empty()) return on(Backend::opencv);
+    std::exception_ptr first_failure;
+    for (const Backend backend : {Backend::openvino_fp32, Backend::opencv}) {
+        try {
+            return on(backend);
+        } catch (const std::runtime_error&) {
+            if (!first_failure) first_failure = std::current_exception();
+        }
     }
-    return reference;
+    std::rethrow_exception(first_failure);
+}
+
+/// The pool for a user's model: the first, from `asked` down to the reference, that agrees with the reference.
+std::shared_ptr<ReplicaPool> users_pool(const OnnxModel& model, const std::vector<Tensor>& probe, Backend asked) {
+    const Reference reference = reference_for(model, probe);
+    std::vector<Backend> candidates = openvino_backends();
+    candidates.insert(candidates.begin(), {{Backend::cuda_fp16, asked.gpu}, {Backend::cuda_fp32, asked.gpu}});
+    candidates.emplace_back(Backend::opencv);
+    for (const Backend candidate : candidates) {
+        if (candidate.kind < asked.kind || (candidate.has_16_bits() && !asked.has_16_bits())) continue;
+        if (candidate == reference.pool->backend()) break;
+        std::shared_ptr<ReplicaPool> pool = pool_of(model, candidate);
+        if (agrees(*pool, probe, reference.outputs)) return pool;
+    }
+    return reference.pool;
 }
 
 }  // namespace

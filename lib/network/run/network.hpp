@@ -14,7 +14,8 @@ namespace unshimmer::network {
 class ReplicaPool;
 
 /// Runs a network, from any number of threads at once. The result depends only on the inputs and the back end. On the
-/// processor each call works on its caller's thread; on a GPU it waits for one of the `GpuQueue`.
+/// processor each call works on its caller's thread, which only OpenCV's own back end may help with OpenCV's threads;
+/// on a GPU it waits for one of the `GpuQueue`.
 ///
 /// A call borrows a compiled cv::dnn Net for its inputs' shapes, or compiles one (about 0.1 s) if none is idle. Nets
 /// are kept for the few shapes that were used last, so keep to a few. Copies share their Nets, and so do networks
@@ -34,8 +35,9 @@ public:
     /// runs up to `batch` calls as one pass, stacked along the first axis of every input and output.
     Network(Builder build, Weights weights, Backend backend, const std::vector<Tensor>& probe = {}, int batch = 1);
 
-    /// A user's model. It is run on `probe` by `backend` and by OpenCV's own back end; where they
-    /// differ or the former fails, the next slower back end is tried. Throws if cv::dnn cannot run it at all.
+    /// A user's model. It is run on `probe` by `backend` and by a reference: OpenVINO in fp32, or failing that OpenCV's
+    /// own back end. Where they differ or `backend` fails, the next slower one is tried, and at last the reference is
+    /// used. Throws if neither reference can run it.
     Network(const OnnxModel& model, const std::vector<Tensor>& probe, Backend backend);
 
     /// The outputs, in the order in which the graph or the file lists them. They are the caller's to keep.

@@ -45,25 +45,36 @@ Replica::Replica(const OnnxModel& model, const std::vector<Shape>& shapes, Backe
     if (shapes.size() != inputs_.size()) {
         throw std::runtime_error(fmt::format("{}: {}, not {} inputs", source_, model.signature(), shapes.size()));
     }
+    if (model.is_from_file() && backend.is_openvino()) {
+        reporting([&] { openvino_net_.emplace(model, shapes, backend); });
+        return;
+    }
     for (const OnnxModel::Port& output : model.outputs()) output_names_.push_back(output.name);
     const std::string bytes = model.bytes(shapes);
     reporting([&] { net_ = cv::dnn::readNetFromONNX(bytes.data(), bytes.size()); });
 }
 
 std::vector<Tensor> Replica::run(const std::vector<Tensor>& inputs) {
+    std::vector<Tensor> outputs;
+    reporting([&] { outputs = openvino_net_ ? openvino_net_->run(inputs) : run_by_dnn(inputs); });
+    return outputs;
+}
+
+std::vector<Tensor> Replica::run_by_dnn(const std::vector<Tensor>& inputs) {
+    // With no usable GPU this throws, whereas cv::dnn would quietly use the processor.
+    if (backend_.on_gpu() && cv::cuda::getDevice() != backend_.gpu.index) cv::cuda::setDevice(backend_.gpu.index);
+    for (std::size_t i = 0; i < inputs.size(); ++i) net_.setInput(blob_of(inputs[i]), inputs_[i].name);
     std::vector<cv::Mat> blobs;
-    reporting([&] {
-        // With no usable GPU this throws, whereas cv::dnn would quietly use the processor.
-        if (backend_.on_gpu() && cv::cuda::getDevice() != backend_.gpu.index) cv::cuda::setDevice(backend_.gpu.index);
-        for (std::size_t i = 0; i < inputs.size(); ++i) net_.setInput(blob_of(inputs[i]), inputs_[i].name);
-        if (std::exchange(compiled_, true)) return net_.forward(blobs, output_names_);
+    if (std::exchange(compiled_, true)) {
+        net_.forward(blobs, output_names_);
+    } else {
         compile_for(backend_, [&](int dnn_backend, int dnn_target) {
             net_.setPreferableBackend(dnn_backend);
             net_.setPreferableTarget(dnn_target);
-            net_.enableWinograd(false);  // it costs three digits, and OpenCV's back end is the reference
+            net_.enableWinograd(false);  // it costs three digits
             net_.forward(blobs, output_names_);
         });
-    });
+    }
     std::vector<Tensor> outputs;
     outputs.reserve(blobs.size());
     for (const cv::Mat& blob : blobs) {

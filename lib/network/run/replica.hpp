@@ -1,12 +1,14 @@
 #pragma once
 
 #include <opencv2/dnn/dnn.hpp>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "lib/network/builder/onnx.hpp"
 #include "lib/network/run/backend.hpp"
+#include "lib/network/run/openvino_net.hpp"
 
 namespace unshimmer::network {
 
@@ -19,6 +21,8 @@ struct OutOfDeviceMemory : std::runtime_error {
 [[noreturn]] void throw_explained(const cv::Exception& error, const std::string& source, Backend backend);
 
 /// A model compiled for one set of input shapes. It serves one call at a time, and waits for a GPU's results.
+///
+/// OpenVINO reads a user's file by itself. Every other model, and every other back end, goes through cv::dnn.
 class Replica {
 public:
     Replica(const OnnxModel& model, const std::vector<Shape>& shapes, Backend backend);
@@ -29,12 +33,14 @@ public:
     std::vector<std::string> layers_without_cuda() const;
 
 private:
+    std::vector<Tensor> run_by_dnn(const std::vector<Tensor>& inputs);
     void reporting(const std::function<void()>& step) const;
 
     std::string source_;
     std::vector<OnnxModel::Port> inputs_;
     std::vector<std::string> output_names_;
     Backend backend_;
+    std::optional<OpenVinoNet> openvino_net_;
     cv::dnn::Net net_;
     bool compiled_ = false;
 };

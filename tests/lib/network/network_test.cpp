@@ -8,6 +8,7 @@
 #include <limits>
 #include <opencv2/core.hpp>
 
+#include "lib/network/models/lttgan.hpp"
 #include "lib/network/run/replica.hpp"
 #include "lib/network/store/catalogue.hpp"
 #include "tests/lib/network/backends.hpp"
@@ -82,7 +83,20 @@ TEST_P(Inference, NeverPinsTheCallingThread) {
     for (int i = 0; i < 5; ++i) network.run({Tensor(shape, 1.0F)});
     done = true;
     EXPECT_EQ(fewest.get(), before);
-    EXPECT_EQ(cv::getNumThreads(), 1);
+}
+
+TEST_P(Inference, LeavesTheProgramsThreadCountAndGivesTheSameResultsUnderAny) {
+    const Weights weights = read_safetensors(find_model("lttgan"));
+    const Graph graph = lttgan_graph(LttGanLayout::of(weights), 3);
+    const auto run_under = [&](int threads) {
+        cv::setNumThreads(threads);
+        Tensor result = Network(graph, weights, GetParam()).run({test_pattern(graph.inputs[0].shape())})[0];
+        EXPECT_EQ(cv::getNumThreads(), threads);
+        return result;
+    };
+    const int original = cv::getNumThreads();
+    EXPECT_EQ(distance(run_under(2), run_under(1)), 0);
+    cv::setNumThreads(original);
 }
 
 TEST(Backend, EachNetworkKeepsItsOwnPrecision) {
