@@ -144,6 +144,11 @@ TEST_F(UsersFile, MayTakeAWholeNumber) {
                   {Tensor({1, 1}, 4.0F), Tensor({1}, 2.0F)}, {7});
 }
 
+TEST_F(UsersFile, MayRecordInnerShapesForAnotherSize) {
+    expect_result("sized (float[1, 1] x) => (float[1, 1] y) <float[1, 1] t> { t = Relu(x) y = Add(t, x) }",
+                  {Tensor({1, 2}, Values{2, -4})}, {4, -4});
+}
+
 TEST_F(UsersFile, MayIgnoreAnInputAndGiveAScalar) {
     expect_result("total (float[1] ignored, float[1, 2] x) => (float y) { y = ReduceSum<keepdims = 0>(x) }",
                   {Tensor({1}, 9.0F), Tensor({1, 2}, Values{2, 4})}, {6});
