@@ -9,6 +9,10 @@ dependencies:
   # Libraries
   - libopencv=4.13.*=headless*  # version 5's engine has no OpenVINO or CUDA back end
   - ffmpeg=8.*=gpl*
+  - exiv2=0.28  # EXIF, IPTC, XMP and profiles in picture files
+  - pugixml  # edits XMP
+  - libheif  # HEIC and AVIF
+  - cfitsio
   - tbb-devel
   - libboost-devel
   - nlohmann_json

@@ -1,9 +1,18 @@
+find_package(PkgConfig REQUIRED)
+find_package(exiv2 CONFIG REQUIRED GLOBAL)
+find_package(libheif CONFIG REQUIRED GLOBAL)
+pkg_check_modules(picture_libraries REQUIRED IMPORTED_TARGET GLOBAL cfitsio pugixml zlib)
 unshimmer_add_library(picture
-    SOURCES picture/label.cpp picture/metadata.cpp picture/orientation.cpp picture/picture.cpp
+    SOURCES
+        picture/decode_common.cpp picture/decode_fits.cpp picture/decode_heif.cpp picture/embedded.cpp picture/label.cpp
+        picture/metadata.cpp picture/orientation.cpp picture/png_chunks.cpp picture/reading.cpp picture/writing.cpp
+        picture/xmp.cpp
     LIBRARIES unshimmer::files unshimmer::imaging opencv_imgcodecs)
+target_link_libraries(unshimmer_picture PRIVATE Boost::headers Exiv2::exiv2lib heif PkgConfig::picture_libraries)
+# A program shares this lock with its plugins only if it exports it.
+target_link_options(unshimmer_picture INTERFACE LINKER:--export-dynamic-symbol=unshimmer_exiv2_mutex)
 unshimmer_add_library(inputs SOURCES video/container_names.cpp inputs.cpp LIBRARIES unshimmer::picture)
 
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec>=62 libavformat libavutil libswresample libswscale)
 unshimmer_add_library(media
     SOURCES

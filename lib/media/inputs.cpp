@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <opencv2/imgcodecs.hpp>
 #include <stdexcept>
 #include <utility>
 
@@ -31,8 +30,8 @@ bool extension_in(const fs::path& path, std::string_view list) {
 /// By content first, so that a wrong extension does no harm; by name for the rest, so that a broken file fails aloud.
 Kind kind_of(const fs::path& file) {
     if (extension_in(file, ".gif .apng .mjpg .mjpeg ")) return Kind::video;  // these begin as a picture does
-    const bool named_as_picture = picture_format(file) || extension_in(file, ".avif .heic .heif .jp2 .jxl ");
-    if (named_as_picture || (fs::is_regular_file(file) && cv::haveImageReader(file))) return Kind::picture;
+    if (is_picture_file(file)) return Kind::picture;
+    if (extension_in(file, ".fit .fits .fts ")) return Kind::video;  // several pictures in one file
     const bool named_as_video =
         container_of(file) ||
         extension_in(file,

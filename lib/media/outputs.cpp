@@ -47,6 +47,7 @@ bool names_a_file(const fs::path& destination, std::size_t clips) {
 
 fs::path folder_name(const ClipToWrite& clip, const VideoOptions& options) {
     fs::path name = clip.name;
+    if (const auto format = picture_format(name); format && !format->label) name.replace_extension(".png");
     if (clip.is_video == container_of(name).has_value() && objection(name, clip.is_video, options).empty()) return name;
     if (!clip.is_video) return name.replace_extension(".png");
     return name.replace_extension(objection("x.mp4", true, options).empty() && !options.lossless ? ".mp4" : ".mkv");

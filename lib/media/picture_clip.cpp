@@ -72,6 +72,8 @@ void write_picture(const fs::path& path, files::Existing existing, const Picture
     Picture picture{frame.image};
     if (frame.source) {
         picture.metadata = frame.source->picture.metadata;
+        if (frame.image.size() != frame.source->picture.image.size())
+            describe_resized(picture.metadata, frame.image.size());
         const cv::Mat& alpha = frame.source->picture.alpha;
         if (!alpha.empty()) cv::resize(alpha, picture.alpha, frame.image.size());
     }

@@ -27,6 +27,10 @@ requirements:
   host:
     - libopencv 4.13.* headless*
     - ffmpeg 8.* gpl*
+    - exiv2 0.28.*
+    - pugixml
+    - libheif
+    - cfitsio
     - tbb-devel
     - libboost-devel
     - nlohmann_json

@@ -2,19 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "lib/media/picture/xmp.hpp"
+
 namespace unshimmer::media {
 
 namespace {
 
 constexpr std::string_view label = "Contains generated pixels: faces were restored by a generative model in unshimmer.";
 
-constexpr std::string_view end_of_descriptions = "</rdf:RDF>";
-constexpr auto empty_xmp =
-    R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
-    R"(</rdf:RDF></x:xmpmeta>)";
-constexpr auto source_type =
-    R"( xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/" Iptc4xmpExt:DigitalSourceType=)"
-    R"("http://cv.iptc.org/newscodes/digitalsourcetype/compositeWithTrainedAlgorithmicMedia")";
+constexpr auto own_namespace = "urn:unshimmer:1:";
+constexpr auto iptc_namespace = "http://iptc.org/std/Iptc4xmpExt/2008-02-29/";
+constexpr auto source_type = "http://cv.iptc.org/newscodes/digitalsourcetype/compositeWithTrainedAlgorithmicMedia";
 
 }  // namespace
 
@@ -24,14 +22,13 @@ std::string labelled_comment(const std::string& comment) {
     return is_labelled(comment) ? comment : fmt::format("{}{}{}", comment, comment.empty() ? "" : "\n", label);
 }
 
-std::string labelled_xmp(std::string xmp) {
-    if (is_labelled(xmp)) return xmp;
-    if (xmp.find(end_of_descriptions) == std::string::npos) xmp = empty_xmp;
-    const bool has_type = xmp.find(":DigitalSourceType") != std::string::npos;  // a property may stand only once
-    return xmp.insert(xmp.rfind(end_of_descriptions),
-                      fmt::format(R"(<rdf:Description rdf:about="" xmlns:unshimmer="urn:unshimmer:1:" )"
-                                  R"(unshimmer:Notice="{}"{}/>)",
-                                  label, has_type ? "" : source_type));
+std::string labelled_xmp(const std::string& packet) {
+    Xmp xmp(packet);
+    xmp.erase({own_namespace});
+    xmp.erase({.name = "DigitalSourceType"});  // in any namespace, so that no reader finds a camera's
+    xmp.add({own_namespace, "Notice"}, "unshimmer", label);
+    xmp.add({iptc_namespace, "DigitalSourceType"}, "Iptc4xmpExt", source_type);
+    return xmp.packet();
 }
 
 }  // namespace unshimmer::media

@@ -23,7 +23,8 @@ struct PictureFormat {
     bool lossless;
     bool deep;  ///< 16 bits
     bool alpha;
-    bool metadata;  ///< XMP and a profile
+    bool metadata;      ///< EXIF, XMP and a profile
+    bool label = true;  ///< that its pixels are generated
 };
 
 struct PictureOptions {
@@ -37,10 +38,14 @@ std::string extension_of(const std::filesystem::path& path);
 /// The format that a file of this name is written in, if it is a picture's name.
 std::optional<PictureFormat> picture_format(const std::filesystem::path& path);
 
+/// Whether a file is for `read_picture`: by its content, or else by its name, so that a broken picture fails aloud.
+bool is_picture_file(const std::filesystem::path& path);
+
 /// Decodes by content, whatever the extension. Every failure throws, with the path and the cause.
 Picture read_picture(const std::filesystem::path& path, const Warn& warn);
 
-/// The bytes of a file of this name. Whatever its format cannot hold is dropped with a warning.
+/// The bytes of a file of this name. Whatever its format cannot hold is dropped with a warning, except for
+/// the label on generated pixels: a format without a place for that is refused.
 std::string encode_picture(const std::filesystem::path& path, const Picture& picture, const PictureOptions& options,
                            const Warn& warn);
 
