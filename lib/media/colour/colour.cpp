@@ -8,6 +8,7 @@ extern "C" {
 #include <opencv2/imgproc.hpp>
 
 #include "lib/imaging/pixels.hpp"
+#include "lib/media/colour/chroma.hpp"
 #include "lib/media/colour/planes.hpp"
 #include "lib/media/colour/usual_yuv.hpp"
 
@@ -15,8 +16,7 @@ namespace unshimmer::media {
 
 namespace {
 
-/// Work goes a band of rows at a time, which stays in the cache from one step to the next. `cv::resize` works
-/// out its tables anew for each.
+/// Work goes a band of rows at a time, which stays in the cache from one step to the next.
 constexpr int band_rows = 128;
 
 std::vector<cv::Rect> bands_of(cv::Size size) {
@@ -32,11 +32,10 @@ class Coding {
 public:
     explicit Coding(const AVFrame& frame)
         : planes_(planes_of(frame)),
-          chroma_step_(1 << layout_of(frame.format).log2_chroma_w, 1 << layout_of(frame.format).log2_chroma_h),
+          grid_(ChromaGrid::of(frame)),
           peak_((1 << depth_of(frame.format)) - 1),
           white_(imaging::white_of(planes_[0].depth())) {
-        const cv::Matx44d to_unit =
-            is_yuv(frame.format) ? yuv_to_rgb(frame) : cv::Matx44d::diag({1 / peak_, 1 / peak_, 1 / peak_, 1});
+        const cv::Matx44d to_unit = is_yuv(frame.format) ? yuv_to_rgb(frame) : levels_to_unit(frame);
         to_image_ = cv::Matx44d::diag({white_, white_, white_, 1}) * to_unit;
     }
 
@@ -44,28 +43,35 @@ public:
 
     cv::Mat read() {
         const cv::Matx34d to_rgb = to_image_.get_minor<3, 4>(0, 0);
-        if (peak_ == 255 && chroma_step_.width == 2) return usual_yuv_to_rgb(planes_, to_rgb);
+        if (is_usual()) return usual_yuv_to_rgb(planes_, grid_, to_rgb);
         cv::Mat image(planes_[0].size(), image_type());
         if (is_grey()) {
-            planes_[0].convertTo(image, -1, white_ / peak_);
+            planes_[0].convertTo(image, -1, to_rgb(0, 0), to_rgb(0, 3));
         } else {
             for (const cv::Rect& band : bands_of(image.size())) cv::transform(samples_in(band), image(band), to_rgb);
         }
         return image;
     }
 
-    /// Converts `image` into an area that starts on a chroma sample, where `mask` is set or everywhere if it is empty.
+    /// Converts an area of `image` that starts on a chroma sample, where `mask` is set or everywhere if it is empty.
     void write(const cv::Mat& image, const cv::Rect& area, const cv::Mat& mask) {
+        const cv::Matx34d to_samples = to_image_.inv().get_minor<3, 4>(0, 0);
+        const cv::Rect source = with_neighbours(area);
+        const cv::Mat pixels = imaging::converted(image(source), image_type());
         if (is_grey()) {
-            image.convertTo(samples_, -1, peak_ / white_);
+            pixels.convertTo(samples_, -1, to_samples(0, 0), to_samples(0, 3));
             return samples_.copyTo(planes_[0](area), mask);
         }
-        cv::transform(image, samples_, to_image_.inv().get_minor<3, 4>(0, 0));
-        if (peak_ < white_) cv::min(samples_, cv::Scalar::all(peak_), samples_);
+        cv::transform(pixels, samples_, to_samples);
+        if (peak_ < white_) cv::threshold(samples_, samples_, peak_, 0, cv::THRESH_TRUNC);
         cv::split(samples_, parts_.data());
-        parts_[0].copyTo(planes_[0](area), mask);
-        const cv::Mat chroma_mask = mask.empty() ? mask : averaged(mask);
-        for (const int i : {1, 2}) averaged(parts_[i]).copyTo(planes_[i](in_chroma(area)), chroma_mask);
+        const cv::Rect inside = area - source.tl();
+        parts_[0](inside).copyTo(planes_[0](area), mask);
+        const cv::Mat chroma_mask = mask.empty() ? mask : subsampled(mask, grid_.centred());
+        for (const int i : {1, 2}) {
+            subsampled(parts_[i], grid_)(grid_.samples_of(inside))
+                .copyTo(planes_[i](grid_.samples_of(area)), chroma_mask);
+        }
     }
 
     void make_opaque() {
@@ -74,24 +80,53 @@ public:
 
     /// The smallest area round this one that starts and ends on chroma samples, or on the frame's edge.
     cv::Rect aligned(const cv::Rect& area) const {
-        const cv::Rect chroma = in_chroma(area);
-        const auto [x, y] = chroma_step_;
+        const cv::Rect chroma = grid_.samples_of(area);
+        const auto [x, y] = grid_.step;
         return cv::Rect(chroma.x * x, chroma.y * y, chroma.width * x, chroma.height * y) &
                cv::Rect({}, planes_[0].size());
     }
 
 private:
     bool is_grey() const { return planes_.size() == 1; }
+    bool is_usual() const { return peak_ == 255 && grid_.step.width == 2; }
+
+    /// An area with the pixels round it that its chroma samples reach, which they do unless they are centred.
+    cv::Rect with_neighbours(const cv::Rect& area) const {
+        const cv::Point2d off_centre = grid_.origin - grid_.centred().origin;
+        const cv::Point margin(off_centre.x == 0 ? 0 : grid_.step.width, off_centre.y == 0 ? 0 : grid_.step.height);
+        return cv::Rect(area.tl() - margin, area.br() + margin) & cv::Rect({}, planes_[0].size());
+    }
+
+    void upsample(const cv::Mat& samples, cv::Mat& pixels) const {
+        if (grid_.step.width == 2) return usual_upsample(samples, grid_, pixels);
+        grid_.upsample(samples, pixels);
+    }
+
+    cv::Mat subsampled(const cv::Mat& pixels, const ChromaGrid& grid) const {
+        return is_usual() ? usual_subsampled(pixels, grid) : grid.subsampled(pixels);
+    }
 
     /// The three samples of each pixel in a band.
     const cv::Mat& samples_in(const cv::Rect& band) {
         // A row more of chroma on each side makes the interpolation that of the whole plane.
-        const cv::Rect rows = (in_chroma(band) + cv::Size(0, 2) - cv::Point(0, 1)) & cv::Rect({}, planes_[1].size());
-        const cv::Rect inside = band - cv::Point(0, rows.y * chroma_step_.height);
-        const auto [x, y] = chroma_step_;
-        for (const int i : {1, 2}) cv::resize(planes_[i](rows), parts_[i], {}, x, y);
+        const cv::Rect rows =
+            (grid_.samples_of(band) + cv::Size(0, 2) - cv::Point(0, 1)) & cv::Rect({}, planes_[1].size());
+        const cv::Rect inside = band - cv::Point(0, rows.y * grid_.step.height);
+        for (const int i : {1, 2}) upsample(planes_[i](rows), parts_[i]);
         cv::merge(std::array{planes_[0](band), parts_[1](inside), parts_[2](inside)}, samples_);
         return samples_;
+    }
+
+    /// From grey or RGB samples to values in 0 to 1.
+    cv::Matx44d levels_to_unit(const AVFrame& frame) const {
+        const auto [black, span] = luma_levels(frame);
+        return cv::Matx44d(span, 0, 0, black, 0, span, 0, black, 0, 0, span, black, 0, 0, 0, 1).inv();
+    }
+
+    /// The sample for black, and how far above it white is.
+    std::pair<double, double> luma_levels(const AVFrame& frame) const {
+        const double level = (peak_ + 1) / 256;
+        return is_full_range(frame) ? std::pair(0.0, peak_) : std::pair(16 * level, 219 * level);
     }
 
     /// ITU-T H.273, from samples to RGB in 0 to 1.
@@ -100,9 +135,8 @@ private:
         if (!weights || frame.colorspace == AVCOL_SPC_RGB) weights = av_csp_luma_coeffs_from_avcsp(AVCOL_SPC_SMPTE170M);
         const double r = av_q2d(weights->cr), b = av_q2d(weights->cb), g = 1 - r - b;
         const double level = (peak_ + 1) / 256;
-        const bool full = frame.color_range == AVCOL_RANGE_JPEG;
-        const double black = full ? 0 : 16 * level;
-        const double y = full ? peak_ : 219 * level, c = full ? peak_ : 224 * level;
+        const auto [black, y] = luma_levels(frame);
+        const double c = is_full_range(frame) ? peak_ : 224 * level;
         const double u = c / (2 - 2 * b), v = c / (2 - 2 * r);
         // clang-format off
         return cv::Matx44d(y * r,       y * g,  y * b,       black,
@@ -112,24 +146,8 @@ private:
         // clang-format on
     }
 
-    cv::Rect in_chroma(const cv::Rect& area) const {
-        const auto [x, y] = chroma_step_;
-        return {cv::Point(area.x / x, area.y / y), cv::Point(cv::divUp(area.br().x, x), cv::divUp(area.br().y, y))};
-    }
-
-    /// The mean over each chroma sample's pixels.
-    cv::Mat averaged(const cv::Mat& full) const {
-        if (chroma_step_.area() == 1) return full;
-        const cv::Size size = in_chroma({{}, full.size()}).size();
-        cv::Mat whole, mean;
-        cv::copyMakeBorder(full, whole, 0, size.height * chroma_step_.height - full.rows, 0,
-                           size.width * chroma_step_.width - full.cols, cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
-        cv::resize(whole, mean, size, 0, 0, cv::INTER_AREA);
-        return mean;
-    }
-
     std::vector<cv::Mat> planes_;
-    cv::Size chroma_step_;
+    ChromaGrid grid_;
     double peak_;   ///< the largest sample
     double white_;  ///< of the image
     cv::Matx44d to_image_;
@@ -150,9 +168,7 @@ cv::Mat to_image(const AVFrame& frame) { return Coding(frame).read(); }
 
 void draw(const cv::Mat& image, AVFrame& frame) {
     Coding coding(frame);
-    for (const cv::Rect& band : bands_of(image.size())) {
-        coding.write(imaging::converted(image(band), coding.image_type()), band, {});
-    }
+    for (const cv::Rect& band : bands_of(image.size())) coding.write(image, band, {});
     coding.make_opaque();
 }
 
@@ -172,7 +188,7 @@ void draw_changes(const cv::Mat& image, const cv::Mat& before, AVFrame& frame) {
             cv::morphologyEx(changed, changed, cv::MORPH_CLOSE, cv::Mat::ones(9, 9, CV_8U));
         }
         const cv::Rect area = coding.aligned(cv::boundingRect(changed) + band.tl());
-        coding.write(image(area), area, changed(area - band.tl()));
+        coding.write(image, area, changed(area - band.tl()));
     }
 }
 

@@ -4,8 +4,8 @@
 
 #include "lib/media/video/libav.hpp"
 
-/// Between planar frames and images, by the frame's own matrix and range. A frame with no tags is BT.601 at limited
-/// range, as it is to libav. The transfer curve and the primaries are left as they are.
+/// Between planar frames and images, by the frame's own matrix, range and chroma siting. A frame with no tags is BT.601
+/// at limited range, as it is to libav. The transfer curve and the primaries are left as they are.
 namespace unshimmer::media {
 
 /// RGB or grey. More than 8 bits are scaled to 16.

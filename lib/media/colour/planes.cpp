@@ -8,6 +8,8 @@ extern "C" {
 #include <bit>
 #include <opencv2/core.hpp>
 
+#include "lib/media/colour/chroma.hpp"
+
 namespace unshimmer::media {
 
 static_assert(std::endian::native == std::endian::little);
@@ -95,6 +97,19 @@ std::vector<cv::Mat> planes_of(const AVFrame& frame) {
     return planes;
 }
 
+FramePtr cropped(FramePtr frame, const cv::Rect& area) {
+    if (area.size() == cv::Size(frame->width, frame->height)) return frame;
+    const FramePtr shape = shaped_like(*frame);
+    shape->width = area.width;
+    shape->height = area.height;
+    if (frame->flags & AV_FRAME_FLAG_INTERLACED && area.y % 2 == 1) shape->flags ^= AV_FRAME_FLAG_TOP_FIELD_FIRST;
+    FramePtr result = blank_like(*shape);
+    const std::vector<cv::Mat> from = planes_of(*frame), to = planes_of(*result);
+    for (std::size_t i = 0; i < from.size(); ++i)
+        (i == 1 || i == 2 ? ChromaGrid::of(*frame).cropped(from[i], area) : from[i](area)).copyTo(to[i]);
+    return result;
+}
+
 FramePtr turned(const AVFrame& frame, Orientation orientation) {
     if (orientation == Orientation{}) return FramePtr(allocated(av_frame_clone(&frame)));
     const AVPixFmtDescriptor& layout = layout_of(frame.format);
@@ -102,6 +117,7 @@ FramePtr turned(const AVFrame& frame, Orientation orientation) {
 
     const FramePtr shape = shaped_like(frame);
     if (orientation.transposed) std::swap(shape->width, shape->height);
+    shape->chroma_location = turned(frame.chroma_location, orientation);
     FramePtr result = blank_like(*shape);
     const std::vector<cv::Mat> from = planes_of(frame), to = planes_of(*result);
     for (std::size_t i = 0; i < from.size(); ++i) orientation.apply(from[i]).copyTo(to[i]);

@@ -7,6 +7,7 @@
 #include <opencv2/core.hpp>
 
 #include "lib/imaging/warp.hpp"
+#include "lib/media/colour/chroma.hpp"
 #include "lib/media/colour/colour.hpp"
 #include "lib/media/colour/planes.hpp"
 
@@ -22,9 +23,9 @@ constexpr std::array y4m_formats{AV_PIX_FMT_GRAY8,     AV_PIX_FMT_GRAY10,    AV_
 
 bool is_lossy(const AVCodec& codec) { return avcodec_descriptor_get(codec.id)->props & AV_CODEC_PROP_LOSSY; }
 
-bool is_interlaced(const AVFrame& frame) { return frame.flags & AV_FRAME_FLAG_INTERLACED; }
+bool is_h26x(const AVCodec& codec) { return codec.id == AV_CODEC_ID_H264 || codec.id == AV_CODEC_ID_HEVC; }
 
-bool is_full_range(const AVFrame& frame) { return frame.color_range == AVCOL_RANGE_JPEG; }
+bool is_interlaced(const AVFrame& frame) { return frame.flags & AV_FRAME_FLAG_INTERLACED; }
 
 /// The format and tags that would keep all of a frame.
 FramePtr natural_shape(const Frame& frame) {
@@ -39,14 +40,22 @@ FramePtr natural_shape(const Frame& frame) {
 
 /// H.264 and HEVC cannot end a picture halfway through a chroma sample.
 cv::Size codable_size(cv::Size size, AVPixelFormat format, const AVCodec& codec) {
-    if (codec.id != AV_CODEC_ID_H264 && codec.id != AV_CODEC_ID_HEVC) return size;
+    if (!is_h26x(codec)) return size;
     const AVPixFmtDescriptor& layout = layout_of(format);
     return {cv::roundUp(size.width, 1U << layout.log2_chroma_w), cv::roundUp(size.height, 1U << layout.log2_chroma_h)};
 }
 
+/// Some codecs have only one chroma siting. H.264 and HEVC take a missing tag for "left", and so need one for
+/// "centred".
+AVChromaLocation coded_siting(const AVCodec& codec, AVChromaLocation wanted) {
+    if (codec.id == AV_CODEC_ID_MPEG2VIDEO || codec.id == AV_CODEC_ID_MPEG4) return AVCHROMA_LOC_LEFT;
+    const bool centred = codec.id == AV_CODEC_ID_MJPEG || (is_h26x(codec) && wanted == AVCHROMA_LOC_UNSPECIFIED);
+    return centred ? AVCHROMA_LOC_CENTER : wanted;
+}
+
 bool same_coding(const AVFrame& a, const AVFrame& b) {
-    return a.width == b.width && a.height == b.height && a.format == b.format &&
-           (!is_yuv(a.format) || (a.colorspace == b.colorspace && is_full_range(a) == is_full_range(b)));
+    return a.width == b.width && a.height == b.height && a.format == b.format && is_full_range(a) == is_full_range(b) &&
+           (!is_yuv(a.format) || (a.colorspace == b.colorspace && ChromaGrid::of(a) == ChromaGrid::of(b)));
 }
 
 }  // namespace
@@ -57,6 +66,9 @@ Canvas::Canvas(const Frame& first, const AVCodec& codec, const Container& contai
       shape_(natural_shape(first)) {
     const bool had_alpha = has_alpha(shape_->format) || (first.source && !first.source->picture.alpha.empty());
     const bool was_yuv = is_yuv(shape_->format);
+    if (is_full_range(*shape_)) shape_->color_range = AVCOL_RANGE_JPEG;
+    if (first.source && first.source->orientation != tag_)
+        shape_->chroma_location = turned(shape_->chroma_location, first.source->orientation);
     choose_format(codec, warn);
     choose_colour_tags(codec, was_yuv);
     if (first.pixel_aspect != 1) {
@@ -100,8 +112,9 @@ void Canvas::choose_format(const AVCodec& codec, const Warn& warn) {
 }
 
 void Canvas::choose_colour_tags(const AVCodec& codec, bool was_yuv) {
-    if (!is_yuv(shape_->format)) {
-        if (is_rgb(shape_->format)) shape_->colorspace = AVCOL_SPC_RGB;
+    if (is_grey(shape_->format)) return;
+    if (is_rgb(shape_->format)) {
+        shape_->colorspace = AVCOL_SPC_RGB;
         shape_->color_range = AVCOL_RANGE_JPEG;
         return;
     }
@@ -110,6 +123,7 @@ void Canvas::choose_colour_tags(const AVCodec& codec, bool was_yuv) {
         shape_->color_range = AVCOL_RANGE_MPEG;
         shape_->chroma_location = AVCHROMA_LOC_CENTER;
     }
+    shape_->chroma_location = coded_siting(codec, shape_->chroma_location);
     const auto ranges = supported<AVColorRange>(codec, AV_CODEC_CONFIG_COLOR_RANGE);
     if (is_lossy(codec) && ranges.size() == 1) shape_->color_range = ranges.front();
     if (codec.id == AV_CODEC_ID_MJPEG) shape_->color_range = AVCOL_RANGE_JPEG;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -17,6 +18,9 @@ struct VideoOptions {
 /// Where a container keeps the tags of the whole file.
 enum class Tags { in_header, in_trailer, nowhere };
 
+/// How a container hides a stream's lead-in: the packets before time 0, which are decoded only for those that follow.
+enum class LeadIn { edit_list, codec_delay, shown };
+
 /// A kind of video file that can be written.
 struct Container {
     const char* muxer;
@@ -24,6 +28,8 @@ struct Container {
     bool holds_rotation = false;
     bool fixed_rate = false;  ///< it counts frames, and stores no times
     Tags tags = Tags::in_header;
+    std::size_t most_tag_bytes = SIZE_MAX;  ///< that libav reads back
+    LeadIn lead_in = LeadIn::shown;
 
     bool holds(const AVCodec& codec) const;
 

@@ -7,15 +7,23 @@ namespace unshimmer::media {
 
 std::optional<Container> container_of(const std::filesystem::path& path) {
     const std::string name = files::is_standard_stream(path) ? ".y4m" : extension_of(path);
-    if (name == ".mp4" || name == ".m4v")
-        return Container{.muxer = "mp4", .holds_rotation = true, .tags = Tags::in_trailer};
-    if (name == ".mov") return Container{.muxer = "mov", .holds_rotation = true, .tags = Tags::in_trailer};
-    if (name == ".3gp") return Container{.muxer = "3gp", .holds_rotation = true, .tags = Tags::in_trailer};
-    if (name == ".mkv") return Container{.muxer = "matroska", .holds_rotation = true};
-    if (name == ".webm") return Container{.muxer = "webm", .encoder = "libvpx-vp9", .holds_rotation = true};
+    const auto like_mp4 = [](const char* muxer, std::size_t most_tag_bytes = SIZE_MAX) {
+        return Container{.muxer = muxer,
+                         .holds_rotation = true,
+                         .tags = Tags::in_trailer,
+                         .most_tag_bytes = most_tag_bytes,
+                         .lead_in = LeadIn::edit_list};
+    };
+    if (name == ".mp4" || name == ".m4v") return like_mp4("mp4");
+    if (name == ".mov") return like_mp4("mov", UINT16_MAX);
+    if (name == ".3gp") return like_mp4("3gp");
+    if (name == ".mkv") return Container{.muxer = "matroska", .holds_rotation = true, .lead_in = LeadIn::codec_delay};
+    if (name == ".webm")
+        return Container{
+            .muxer = "webm", .encoder = "libvpx-vp9", .holds_rotation = true, .lead_in = LeadIn::codec_delay};
     if (name == ".ts" || name == ".mts" || name == ".m2ts") return Container{.muxer = "mpegts", .tags = Tags::nowhere};
-    if (name == ".flv") return Container{.muxer = "flv"};
-    if (name == ".nut") return Container{.muxer = "nut"};
+    if (name == ".flv") return Container{.muxer = "flv", .most_tag_bytes = 1023};
+    if (name == ".nut") return Container{.muxer = "nut", .most_tag_bytes = 1023};
     if (name == ".avi") return Container{.muxer = "avi", .fixed_rate = true};
     if (name == ".y4m")
         return Container{

@@ -5,9 +5,7 @@
 #include <array>
 #include <stdexcept>
 #include <utility>
-#include <vector>
 
-#include "lib/files/file.hpp"
 #include "lib/media/limits.hpp"
 #include "lib/media/warn.hpp"
 
@@ -53,34 +51,6 @@ void FileWork::log(void* object, int level, const char* format, va_list argument
     error.erase(error.find_last_not_of(".\n ") + 1);
     const bool from_container = object && *static_cast<const AVClass**>(object) == avformat_get_class();
     if (from_container && current_work->container_error_.empty()) current_work->container_error_ = error;
-}
-
-InputPtr open_input(const std::filesystem::path& path) {
-    const FileWork work(path);
-    AVFormatContext* file = allocated(avformat_alloc_context());
-    const bool piped = files::is_standard_stream(path);
-    file->protocol_whitelist = allocated(av_strdup(piped ? "pipe" : "file"));
-    const std::string address = piped ? "pipe:0" : "file:" + path.string();
-    const int status = avformat_open_input(&file, address.c_str(), nullptr, nullptr);
-    if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF) {
-        work.fail(fmt::format("is cut short, damaged, or not a picture or a video ({})", work.cause(status)));
-    }
-    work.check(status, "read it");
-    return InputPtr(file);
-}
-
-void probe_streams(AVFormatContext& file, const FileWork& work) {
-    const auto check_sizes = [&] {
-        for (const AVStream* stream : streams_of(file))
-            check_size(work.path(), stream->codecpar->width, stream->codecpar->height);
-    };
-    check_sizes();  // as the header states them
-    std::vector<AVDictionary*> options(file.nb_streams);
-    for (AVDictionary*& own : options) av_dict_set_int(&own, "max_pixels", most_pixels, 0);
-    const int status = avformat_find_stream_info(&file, options.empty() ? nullptr : options.data());
-    for (AVDictionary*& own : options) av_dict_free(&own);
-    work.check(status, "read it");
-    check_sizes();
 }
 
 CodecPtr open_decoder(const AVStream& stream, const FileWork& work) {

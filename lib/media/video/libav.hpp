@@ -26,7 +26,6 @@ struct Freer {
 using FramePtr = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
 using PacketPtr = std::unique_ptr<AVPacket, Freer<av_packet_free>>;
 using CodecPtr = std::unique_ptr<AVCodecContext, Freer<avcodec_free_context>>;
-using InputPtr = std::unique_ptr<AVFormatContext, Freer<avformat_close_input>>;
 
 template <class T>
 T* allocated(T* object) {
@@ -70,12 +69,6 @@ private:
     std::string last_error_;
     std::string container_error_;
 };
-
-/// Opens a local file, whose name is never taken for a URL or a pattern, and which can lead to no URL; or "-".
-InputPtr open_input(const std::filesystem::path& path);
-
-/// Learns what a file's header leaves out by decoding its start. Frames that are too large are refused undecoded.
-void probe_streams(AVFormatContext& file, const FileWork& work);
 
 CodecPtr open_decoder(const AVStream& stream, const FileWork& work);
 

@@ -1,9 +1,14 @@
 #include "lib/media/video/muxer.hpp"
 
+extern "C" {
+#include <libavutil/opt.h>
+}
+
 #include <fmt/format.h>
 
-#include "lib/media/picture/label.hpp"
 #include "lib/media/video/container.hpp"
+#include "lib/media/video/demuxer.hpp"
+#include "lib/media/video/tags.hpp"
 
 namespace unshimmer::media {
 
@@ -39,16 +44,19 @@ AVStream& add_copy(AVFormatContext& context, const AVStream& stream) {
     const AVCodecID codec = copy.codecpar->codec_id;
     if (codec == AV_CODEC_ID_AAC || codec == AV_CODEC_ID_MP3 || codec == AV_CODEC_ID_AC3)
         copy.codecpar->block_align = 0;
+    // AVI's usual tag for H.264 promises start codes, which packets from MP4 and Matroska do not have.
+    const bool has_lengths =
+        codec == AV_CODEC_ID_H264 && copy.codecpar->extradata_size > 0 && copy.codecpar->extradata[0] == 1;
+    if (has_lengths && std::string_view(context.oformat->name) == "avi")
+        copy.codecpar->codec_tag = MKTAG('a', 'v', 'c', '1');
     copy.time_base = stream.time_base;
+    copy.avg_frame_rate = stream.avg_frame_rate;
+    copy.sample_aspect_ratio = stream.sample_aspect_ratio;
+    copy.disposition = stream.disposition;
     return copy;
 }
 
 }  // namespace
-
-void copy_tags(AVDictionary** to, const AVDictionary* from) {
-    check(av_dict_copy(to, from, AV_DICT_DONT_OVERWRITE), "copy tags");
-    av_dict_set(to, "encoder", nullptr, 0);
-}
 
 void Muxer::free_io(AVIOContext** io) {
     av_free((*io)->buffer);
@@ -120,15 +128,14 @@ void Muxer::copy_chapters(const AVFormatContext& file) {
     }
 }
 
-void Muxer::add_label() {
-    const AVDictionaryEntry* comment = av_dict_get(context_->metadata, "comment", nullptr, 0);
-    check(av_dict_set(&context_->metadata, "comment", labelled_comment(comment ? comment->value : "").c_str(), 0),
-          "add a tag");
-}
-
 void Muxer::start() {
     const FileWork work(path());
+    // More players know the boxes than the keys, and libav writes only one kind.
+    const bool has_keys = needs_quicktime_keys(context_->oformat->name, context_->metadata);
+    if (has_keys) work.check(av_opt_set(context_->priv_data, "movflags", "+use_metadata_tags", 0), "keep its tags");
     check_written(avformat_write_header(context_.get(), nullptr), work);
+    // The muxer has taken it for the movie's header, and would repeat it as a key.
+    if (has_keys) av_dict_set(&context_->metadata, "creation_time", nullptr, 0);
 }
 
 void Muxer::write(AVPacket& packet, AVRational time_base, const AVStream& stream) {
@@ -164,14 +171,9 @@ void Muxer::finish_with_late_label(const std::filesystem::path& path, files::Exi
 
     Muxer copy(file_.temporary_path(), context_->oformat->name, files::Existing::replace);
     copy_tags(&copy.context_->metadata, written->metadata);
-    copy.add_label();
+    add_label(&copy.context_->metadata);
     copy.copy_chapters(*written);
-    for (const AVStream* stream : streams_of(*written)) {
-        AVStream& own = copy.add_copy_of(*stream);
-        own.disposition = stream->disposition;
-        own.avg_frame_rate = stream->avg_frame_rate;
-        own.sample_aspect_ratio = stream->sample_aspect_ratio;
-    }
+    for (const AVStream* stream : streams_of(*written)) copy.add_copy_of(*stream);
     copy.start();
     const PacketPtr packet = new_packet();
     for (int status = 0; (status = av_read_frame(written.get(), packet.get())) != AVERROR_EOF;) {

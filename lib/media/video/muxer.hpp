@@ -7,9 +7,6 @@
 
 namespace unshimmer::media {
 
-/// Adds the tags that `to` lacks, less the name of the encoder.
-void copy_tags(AVDictionary** to, const AVDictionary* from);
-
 /// Interleaves streams into a file that has no name until it is finished. The same packets give the same bytes.
 class Muxer {
 public:
@@ -30,9 +27,6 @@ public:
     AVStream& add_encoder(AVCodecContext& encoder);
 
     void copy_chapters(const AVFormatContext& file);
-
-    /// Says in the file's comment that it holds generated pixels.
-    void add_label();
 
     /// Once every stream is added.
     void start();

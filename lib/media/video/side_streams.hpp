@@ -4,8 +4,10 @@
 #include <memory>
 
 #include "lib/media/frame.hpp"
+#include "lib/media/video/container.hpp"
+#include "lib/media/video/demuxer.hpp"
+#include "lib/media/video/side_timing.hpp"
 #include "lib/media/video/sound_transcoder.hpp"
-#include "lib/media/video/timeline.hpp"
 
 namespace unshimmer::media {
 
@@ -14,27 +16,30 @@ namespace unshimmer::media {
 class SideStreams {
 public:
     /// Adds streams to `muxer`, beside its `video`. The output's time 0 is at `start_s` on the frames' clock.
-    SideStreams(const Source& source, double start_s, Muxer& muxer, AVStream& video, const Warn& warn);
+    /// `warn` names the output.
+    SideStreams(const Source& source, double start_s, const Container& container, Muxer& muxer, AVStream& video,
+                Warn warn);
 
     /// Copies what starts before this time of the output.
     void copy_until(double time_s);
 
-    /// Writes what the transcoders hold.
+    /// Writes what the transcoders hold, and says which streams lost frames.
     void flush();
 
 private:
     struct Route {
         const AVStream* output;
-        Timeline timeline;
+        SideTiming timing;
         std::unique_ptr<SoundTranscoder> transcoder;
     };
 
-    void add_route(AVStream& stream, const Warn& warn);
-    PacketPtr read_packet();
+    void add_route(AVStream& stream, const Container& container);
+    PacketPtr next_packet();
 
     std::filesystem::path path_;
     InputPtr file_;
     Muxer& muxer_;
+    Warn warn_;
     double shift_s_;
     bool starts_late_;
     std::map<int, Route> routes_;

@@ -25,6 +25,11 @@ public:
         return time;
     }
 
+    bool has_begun() const { return last_.has_value(); }
+
+    /// What is added to stamps, since their clock last started again.
+    std::int64_t offset() const { return offset_; }
+
 private:
     std::int64_t second_;
     std::int64_t offset_ = 0;

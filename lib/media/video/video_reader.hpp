@@ -2,7 +2,7 @@
 
 #include "lib/media/frame.hpp"
 #include "lib/media/video/damage.hpp"
-#include "lib/media/video/libav.hpp"
+#include "lib/media/video/demuxer.hpp"
 #include "lib/media/video/timeline.hpp"
 
 namespace unshimmer::media {
@@ -30,9 +30,10 @@ private:
     AVRational frame_rate_;
     CodecPtr decoder_;
     Timeline timeline_;
+    bool generated_;
     std::int64_t index_ = 0;
     std::int64_t bytes_read_ = 0;
-    int failures_in_a_row_ = 0;
+    bool found_packets_ = false;
 };
 
 }  // namespace unshimmer::media

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "lib/files/file.hpp"
-#include "lib/media/video/libav.hpp"
+#include "lib/media/video/demuxer.hpp"
 
 namespace unshimmer::media {
 

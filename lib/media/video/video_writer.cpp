@@ -10,6 +10,8 @@ extern "C" {
 #include <limits>
 #include <utility>
 
+#include "lib/media/video/tags.hpp"
+
 namespace unshimmer::media {
 
 namespace {
@@ -108,7 +110,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, files::Existing exis
     stream_.avg_frame_rate = encoder_->framerate;
     stream_.sample_aspect_ratio = encoder_->sample_aspect_ratio;
     if (first.source && first.source->decoded && !files::is_standard_stream(first.source->path)) {
-        side_streams_.emplace(*first.source, start_s_, muxer_, stream_, warn);
+        side_streams_.emplace(*first.source, start_s_, container_, muxer_, stream_, warn_);
     } else if (first.source && first.source->stream_count > 1) {
         warn_("has no sound or other streams, as only video is taken from standard input");
     }
@@ -118,7 +120,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, files::Existing exis
 
 void VideoWriter::label() {
     if (std::exchange(generated_, true)) return;
-    muxer_.add_label();
+    add_label(&muxer_.context().metadata);
     if (container_.tags == Tags::nowhere)
         warn_("its format cannot say that it holds generated pixels; .mp4 and .mkv can");
 }

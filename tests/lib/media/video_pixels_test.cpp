@@ -39,6 +39,76 @@ TEST_F(VideoPixels, AgreeWithFfmpegOnAFace) {
     EXPECT_GT(cv::PSNR(ours, first_rgb("in.avi")), 50);
 }
 
+/// Sharp colours on a flat grey, so that half a pixel's shift of the chroma shows.
+const std::string colour_waves =
+    "-f lavfi -i \"color=s=96x160:d=0.04,format=yuv444p,geq=lum=128:cb='128+40*sin(X/3)':cr='128+40*sin(Y/3)'\" ";
+
+class ChromaSiting : public test::VideoTest, public testing::WithParamInterface<const char*> {
+protected:
+    void make_input(const std::string& format) const {
+        ffmpeg(
+            fmt::format("{}-vf scale=out_chroma_loc={},format={} -c:v ffv1 in.mkv", colour_waves, GetParam(), format));
+    }
+
+    /// ffmpeg takes chroma for centred unless it is told otherwise, whatever a file says.
+    cv::Mat sited_rgb(const std::string& name) const {
+        ffmpeg(fmt::format(
+            "-i {} -vf scale=in_chroma_loc={}:flags=bilinear+accurate_rnd+full_chroma_int,format=rgb24 rgb.png", name,
+            GetParam()));
+        return load_rgb(folder / "rgb.png");
+    }
+};
+
+TEST_P(ChromaSiting, IsReadAsFfmpegReadsIt) {
+    for (const char* format : {"yuv420p", "yuv420p10", "yuv422p", "yuv411p"}) {
+        make_input(format);
+        EXPECT_LE(difference(imaging::converted(read("in.mkv")[0].image, CV_8UC3), sited_rgb("in.mkv")), 2) << format;
+    }
+}
+
+TEST_P(ChromaSiting, IsWrittenAsItIsTagged) {
+    ffmpeg(colour_waves + "-c:v ffv1 full.mkv");
+    const cv::Mat colours = read("full.mkv")[0].image;
+    for (const char* format : {"yuv420p", "yuv420p10"}) {
+        make_input(format);
+        copy("in.mkv", "out.mkv", lossless, [&](Frame& frame) {
+            frame.image = imaging::converted(colours, frame.image.type()) + cv::Scalar(0, 1, 0);
+        });
+        EXPECT_EQ(probe("out.mkv", "stream=chroma_location"), GetParam());
+        const cv::Rect inside(2, 2, 92, 156);
+        EXPECT_GT(cv::PSNR(sited_rgb("out.mkv")(inside), colours(inside)), 38) << format;
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, ChromaSiting, testing::Values("left", "center", "topleft"),
+                         [](const auto& siting) { return siting.param; });
+
+TEST_F(VideoPixels, WithNoChromaSitingStayCentredInH264) {
+    ffmpeg(colour_waves + "-pix_fmt yuv420p -c:v rawvideo in.nut");
+    copy("in.nut", "out.mp4");
+    EXPECT_EQ(probe("out.mp4", "stream=chroma_location"), "center");
+}
+
+TEST_F(VideoPixels, OfLimitedRangeGreyKeepTheirLevelsAndTheirTag) {
+    for (const auto& [format, level] : {std::pair{"gray", 1}, {"gray10", 4}}) {
+        ffmpeg(
+            fmt::format("-f lavfi -i \"color=s=96x64:d=0.04,format={},geq=lum='{}*if(lt(X,48),16,235)',"
+                        "setparams=range=tv\" -c:v ffv1 in.mkv",
+                        format, level));
+        const cv::Mat image = imaging::converted(read("in.mkv")[0].image, CV_8U);
+        EXPECT_EQ(image.at<uchar>(0, 0), 0);
+        EXPECT_EQ(image.at<uchar>(0, 95), 255);
+        for (const char* name : {"out.mkv", "out.y4m", "out.mp4"}) {
+            copy("in.mkv", name, name == std::string("out.mp4") ? VideoOptions{} : lossless, paint_patch);
+            EXPECT_NE(probe(name, "stream=color_range"), "pc") << name;
+            const cv::Mat written = imaging::converted(read(name)[0].image, CV_8U);
+            EXPECT_NEAR(written.at<uchar>(30, 36), 0.8 * 255, 2) << name;
+            EXPECT_NEAR(written.at<uchar>(60, 90), 255, 1) << name;
+        }
+        EXPECT_EQ(probe("out.mkv", "stream=color_range"), "tv");
+    }
+}
+
 TEST_F(VideoPixels, AreTheSameAtEightBitsAndAtTen) {
     for (const std::string format : {"yuv420p", "yuv422p"}) {
         ffmpeg(pattern + "-frames:v 1 -vf noise=alls=60,format=yuv444p,crop=95:63,format=" + format +
@@ -135,7 +205,8 @@ TEST_F(VideoPixels, OfATelescopeCameraKeepTheirDepth) {
 class Rotation : public test::VideoTest, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Rotation, GivesUprightFramesAndAnOutputThatDisplaysAsTheInputDid) {
-    ffmpeg(pattern + "-frames:v 2 " + h264 + "plain.mp4");
+    // ffmpeg turns chroma samples without their siting, which is right only for centred ones.
+    ffmpeg(pattern + "-frames:v 2 -vf setparams=chroma_location=center " + h264 + "plain.mp4");
     ffmpeg(std::string(GetParam()) + " -i plain.mp4 -c copy in.mp4");
     ffmpeg("-i in.mp4 upright.y4m");
     // Chroma is interpolated across and then down, so it may round otherwise in a turned frame.
@@ -154,6 +225,14 @@ TEST_P(Rotation, GivesUprightFramesAndAnOutputThatDisplaysAsTheInputDid) {
 INSTANTIATE_TEST_SUITE_P(Each, Rotation,
                          testing::Values("-display_rotation 90", "-display_rotation 180", "-display_rotation 270",
                                          "-display_rotation 90 -display_hflip"));
+
+TEST_F(VideoPixels, ThatAreTurnedTakeTheirChromaSitingAlong) {
+    ffmpeg(colour_waves + "-pix_fmt yuv420p " + h264 + "plain.mp4");
+    ffmpeg("-display_rotation 90 -i plain.mp4 -c copy in.mp4");
+    copy("in.mp4", "out.264", {.quality = 0});
+    EXPECT_EQ(probe("out.264", "stream=chroma_location"), "bottom");
+    EXPECT_EQ(difference(read("out.264")[0].image, read("in.mp4")[0].image), 0);
+}
 
 TEST_F(VideoPixels, ThatAreInterlacedShowOneFieldAndStayInterlaced) {
     const std::string comb = "-f lavfi -i \"color=s=96x64:d=0.1,geq=lum='50+150*mod(Y,2)':cb=128:cr=128,setfield=";
