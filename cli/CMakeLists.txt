@@ -6,8 +6,9 @@ add_executable(unshimmer
     calibrate.cpp check.cpp degrade.cpp devices.cpp enrol.cpp evaluate.cpp evaluate_pictures.cpp identify.cpp merge.cpp
     model.cpp nodes.cpp replay.cpp restore.cpp run.cpp train.cpp verify.cpp
     # What they record of a run
-    evidence/difference.cpp evidence/evidence.cpp evidence/page.cpp evidence/record.cpp evidence/report.cpp
-    evidence/timing.cpp)
+    evidence/case.cpp evidence/difference.cpp evidence/evidence.cpp evidence/exhibits.cpp evidence/html.cpp
+    evidence/page.cpp
+    evidence/record.cpp evidence/renaming.cpp evidence/report.cpp evidence/timing.cpp evidence/whereabouts.cpp)
 target_compile_definitions(unshimmer PRIVATE UNSHIMMER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(unshimmer PRIVATE
     unshimmer::graph Boost::program_options indicators::indicators opencv_core

@@ -25,7 +25,8 @@ const std::vector<Option> of_session{
     option::set,
     option::plugins,
     {"report", "FILE.json", "record all that is needed to check and replay the run; implies fp32", Option::own},
-    {"html", "FILE.html", "write one page with each track's pictures and candidates", Option::own},
+    {"html", "FILE.html", "write one page with the pictures, the answers and the hashes", Option::own},
+    {"case", "DIR", "write a folder with the inputs, report, stills and page, which replays anywhere", Option::own},
     {"trace", "FILE.json", "write a Chrome trace of every call to a node", Option::own},
     {"times", "", "print the time spent in each node", Option::own}};
 

@@ -40,7 +40,7 @@ Value run_against(Session& session, const Arguments& arguments, const std::strin
                                         {"subject", arguments.text("subject").value_or(subject)},
                                         {"aligned", arguments.has("aligned-references")},
                                         {"gallery", is_gallery_file(probe) ? Value(probe) : Value()}};
-        session.run(session.load_auxiliary("references", enrolling));
+        session.run(session.load_auxiliary("references", enrolling), Purpose::prepares);
     }
     return summary_of(session.run(main));
 }

@@ -20,7 +20,7 @@ Command restore_command() {
         .run = [](const Arguments& arguments) {
             if (arguments.has("branches") && !arguments.has("faces")) throw UsageError("--branches needs --faces DIR");
             graph::Settings more;
-            if (arguments.has("html")) more["stills"] = true;
+            if (arguments.has("html") || arguments.has("case")) more["stills"] = true;
             return run_and_summarise(arguments, "restore", more);
         }};
 }

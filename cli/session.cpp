@@ -138,13 +138,14 @@ graph::Graph Session::load_auxiliary(const std::string& name, const graph::Setti
     return graph::load_graph(file, registry_, options);
 }
 
-graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options) {
+graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options, Messages messages) {
     ProgressLine line;
     options.stop = &stop_requested;
     options.on_progress = [&](const graph::Progress& progress) {
         line.show(progress.fraction.value_or(-1), status_of(progress, line.seconds()));
     };
     options.on_diagnostic = [&](const graph::Diagnostic& diagnostic) {
+        if (messages == Messages::hidden) return;
         line.hide();
         tell((diagnostic.severity == graph::Severity::warning ? "warning: " : "") + diagnostic.text());
     };
@@ -154,9 +155,10 @@ graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions opt
     return result;
 }
 
-graph::RunResult Session::run(graph::Graph graph) {
+graph::RunResult Session::run(graph::Graph graph, Purpose purpose) {
     if (!arguments_.has("append")) inputs_.admit(graph);
-    graph::RunResult result = evidence_.witness(std::move(graph), registry_, options_);
+    const auto enrolling = [this](const graph::Settings& more) { return load_auxiliary("references", more); };
+    graph::RunResult result = evidence_.witness(std::move(graph), {registry_, options_, enrolling}, purpose);
     clean_ = clean_ && result.is_clean();
     return result;
 }

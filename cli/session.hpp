@@ -13,8 +13,11 @@ struct Interrupted {};
 /// The settings that a command line gives: each option whose use is `setting`, and --set.
 graph::Settings settings_of(const Arguments& arguments);
 
+enum class Messages { shown, hidden };
+
 /// Runs a graph with progress and messages on standard error. Throws Interrupted if the user stops it.
-graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options);
+graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options,
+                                Messages messages = Messages::shown);
 
 /// Runs a command's graphs as its command line asks.
 class Session {
@@ -30,7 +33,7 @@ public:
     graph::Graph load_auxiliary(const std::string& name, const graph::Settings& more) const;
 
     /// Throws Interrupted if the user stops it.
-    graph::RunResult run(graph::Graph graph);
+    graph::RunResult run(graph::Graph graph, Purpose purpose = Purpose::answers);
 
     /// Ends the command: writes the evidence that was asked for, and prints `object` with --json, or else `text`.
     void print(const Value& object, const std::string& text);

@@ -36,6 +36,7 @@ endif()
 install(DIRECTORY share/graphs share/models share/demo samples DESTINATION share/unshimmer USE_SOURCE_PERMISSIONS
     PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${UNSHIMMER_SHARE_DIR}/models/dlib.safetensors DESTINATION share/unshimmer/models)
+install(DIRECTORY ${UNSHIMMER_SHARE_DIR}/models DESTINATION share/unshimmer FILES_MATCHING PATTERN "*.sha256")
 install(FILES share/graph.schema.json DESTINATION share/unshimmer)
 install(PROGRAMS packaging/slurm/shards.sbatch DESTINATION share/unshimmer/slurm)
 install(DIRECTORY docs/ DESTINATION share/doc/unshimmer)

@@ -9,7 +9,7 @@ unshimmer_add_plugin(fusion LIBRARIES unshimmer::fusion)
 unshimmer_add_plugin(restore LIBRARIES unshimmer::restore unshimmer::imaging)
 unshimmer_add_plugin(recognise LIBRARIES unshimmer::recognise)
 unshimmer_add_plugin(measure LIBRARIES unshimmer::measure)
-unshimmer_add_plugin(evidence LIBRARIES unshimmer::imaging opencv_imgcodecs)
+unshimmer_add_plugin(evidence LIBRARIES unshimmer::face_records unshimmer::picture)
 
 # The tests link the same nodes to another queue.
 add_library(degrade_nodes OBJECT degrade/elastic.cpp degrade/turbulence.cpp)

@@ -19,11 +19,6 @@ std::string brief(const Json& value) {
     return value.is_object() || value.is_binary() ? "a record" : graph::json_text(value);
 }
 
-/// A report has lost the bytes of a text that are not UTF-8.
-bool are_equal(const Json& a, const Json& b) {
-    return a == b || (a.is_string() && b.is_string() && graph::json_text(a) == graph::json_text(b));
-}
-
 bool are_close(const Json& a, const Json& b, const std::string& place) {
     if (!a.is_number() || !b.is_number() || (a.is_number_integer() && b.is_number_integer())) return false;
     // A ratio moves a hundred times as fast as its score.
@@ -34,6 +29,13 @@ bool are_close(const Json& a, const Json& b, const std::string& place) {
 }
 
 }  // namespace
+
+bool Difference::are_equal(const Json& recorded, const Json& replayed) const {
+    if (recorded == replayed) return true;
+    if (!recorded.is_string() || !replayed.is_string()) return false;
+    // A report has lost the bytes of a text that are not UTF-8.
+    return graph::json_text(recorded) == graph::json_text(replayed) || same_text_(recorded, replayed);
+}
 
 void Difference::add(Degree degree, const std::string& how) {
     if (degree < degree_) return;

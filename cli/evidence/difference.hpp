@@ -13,6 +13,11 @@ public:
     static constexpr double number_tolerance = 1e-3;
     static constexpr double least_psnr_db = 40;
 
+    /// Whether a replay's text says what the recorded one does, although it is spelt otherwise.
+    using SameText = std::function<bool(const std::string& recorded, const std::string& replayed)>;
+
+    explicit Difference(SameText same_text) : same_text_(std::move(same_text)) {}
+
     void add(Degree degree, const std::string& how);
 
     /// Compares two trees of data. `place` says in messages where they are.
@@ -29,6 +34,9 @@ public:
     std::vector<std::string> lines() const;
 
 private:
+    bool are_equal(const graph::Json& recorded, const graph::Json& replayed) const;
+
+    SameText same_text_;
     Degree degree_ = Degree::identical;
     std::vector<std::string> lines_;
     std::size_t count_ = 0;

@@ -43,7 +43,7 @@ void require_fp32(graph::Graph& graph) {
             if (node.type->params[i].name != "precision" || node.params[i].kind() != Kind::text) continue;
             const auto precision = node.params[i].as<std::string>();
             if (precision == "bf16")
-                throw UsageError("--report needs fp32, so that another processor can repeat the run");
+                throw UsageError("--report and --case need fp32, so that another processor can repeat the run");
             if (precision == "auto") node.params[i] = "fp32";
         }
     }
@@ -55,54 +55,78 @@ Evidence::Evidence(const Arguments& arguments) : arguments_(arguments), timing_(
     check_file(arguments, "report", ".json");
     check_file(arguments, "html", ".html");
     check_file(arguments, "trace", ".json");
+    for (const char* partial : {"shard", "resume", "append"}) arguments.refuse_together("case", {partial});
+    if (const auto folder = arguments.text("case")) case_.emplace(*folder, existing(arguments));
+    for (const char* option : {"report", "html", "trace"}) {
+        if (case_ && arguments.has(option)) case_->keep_out(*arguments.text(option));
+    }
 }
 
 Evidence::~Evidence() = default;
 
 void Evidence::prepare(graph::LoadOptions& options) const {
-    if (arguments_.has("report")) {  // which gives each face's uncertainty
+    if (wants_report()) {  // which gives each face's uncertainty
         options.settings["spread"] = true;
         options.may_be_unused.insert("spread");
     }
-    if (arguments_.has("html")) {  // which shows a method's stills, if it can make any
+    if (wants_page()) {  // which shows a method's stills, if it can make any
         options.also_read.insert("stills");
         options.may_be_unused.insert("stills");
     }
 }
 
-graph::RunResult Evidence::witness(graph::Graph graph, const plugins::Registry& registry, graph::RunOptions options) {
-    const bool report = arguments_.has("report");
-    const bool html = arguments_.has("html");
-    if (report) {
-        require_fp32(graph);
-        options.on_note = pack_note;
-    }
+graph::RunResult Evidence::witness(graph::Graph graph, const Workshop& workshop, Purpose purpose) {
+    graph::RunOptions options = workshop.options;
     if (arguments_.has("trace") || arguments_.has("times"))
         options.on_span = [this](const auto& span) { timing_.add(span); };
+    if (!wants_report() && !wants_page()) return run_in_console(graph, options);
 
+    if (wants_report()) require_fp32(graph);
+    Recorder recorder(graph, options);
+    if (case_) {
+        options.on_clips = [&, listed = options.on_clips](const Value& clips) {
+            listed(clips);
+            case_->admit(graph, recorder.inputs());
+        };
+    }
+    const bool shown = wants_page() && purpose == Purpose::answers;
     graph::RunResult result =
-        run_in_console(report || html ? noting_faces(graph, registry, report, html) : graph, options);
-    if (report) runs_.push_back(record_run(graph, result, options.seed, arguments_.line()));
-    if (html) page_ = page_of(result, arguments_.line());
+        run_in_console(noting_faces(graph, workshop.registry, wants_report(), shown ? "all" : "none"), options);
+    if (shown) exhibits_ = exhibits_of(graph, result, workshop);
+    runs_.push_back(recorder.record(result, arguments_.line()));
     return result;
 }
 
 bool Evidence::write() {
-    bool written = true;
+    bool sound = true;
+    for (const graph::Json& run : runs_) {
+        for (const char* kind : {"inputs", "models"}) {
+            for (const graph::Json& file : run.at(kind)) {
+                if (!file.contains("changed")) continue;
+                tell(file.at("path").get<std::string>() +
+                     ": changed during the run, so no hash can say what was read; run the command again");
+                sound = false;
+            }
+        }
+    }
     const auto write_if_asked = [&](const char* option, const auto& write_to) {
         try {
             if (const auto path = arguments_.text(option)) write_to(*path, existing(arguments_));
         } catch (const std::exception& error) {
             tell(error.what());
-            written = false;
+            sound = false;
         }
     };
     using files::Existing;
+    const std::string page = wants_page() ? page_of(runs_, exhibits_) : "";
+    write_if_asked("case", [&](const std::string& path, Existing) {
+        tell(fmt::format("{}: its seal, to keep elsewhere, is {}", path, case_->write(runs_, exhibits_, page)));
+    });
     write_if_asked("report", [&](const fs::path& path, Existing old) { write_report(path, std::move(runs_), old); });
-    write_if_asked("html", [&](const fs::path& path, Existing old) { files::write_file(path, page_, old); });
+    write_if_asked("html", [&](const fs::path& path, Existing old) { files::write_file(path, page, old); });
     write_if_asked("trace", [&](const fs::path& path, Existing old) { files::write_file(path, timing_.trace(), old); });
     if (arguments_.has("times")) fmt::print(stderr, "{}", timing_.table());
-    return written;
+    return sound;
 }
 
 }  // namespace unshimmer::cli

@@ -1,13 +1,18 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/evidence/case.hpp"
+#include "cli/evidence/exhibits.hpp"
 #include "cli/evidence/timing.hpp"
 #include "graph/json.hpp"
 #include "graph/run/run.hpp"
 
 namespace unshimmer::cli {
 
-/// What --report, --html, --trace and --times ask for, gathered over a command's runs.
+/// Of one of a command's runs. The page shows the one that answers.
+enum class Purpose { prepares, answers };
+
+/// What --report, --html, --case, --trace and --times ask for, gathered over a command's runs.
 class Evidence {
 public:
     /// Throws if one of its files could not be written.
@@ -18,15 +23,19 @@ public:
     void prepare(graph::LoadOptions& options) const;
 
     /// Runs a graph, and keeps what is needed of it.
-    graph::RunResult witness(graph::Graph graph, const plugins::Registry& registry, graph::RunOptions options);
+    graph::RunResult witness(graph::Graph graph, const Workshop& workshop, Purpose purpose);
 
-    /// False, having said why, if a file could not be written.
+    /// False, having said why, if a file could not be written, or an input changed while it was read.
     bool write();
 
 private:
+    bool wants_report() const { return case_ || arguments_.has("report"); }
+    bool wants_page() const { return case_ || arguments_.has("html"); }
+
     const Arguments& arguments_;
     std::vector<graph::Json> runs_;
-    std::string page_;
+    Exhibits exhibits_;
+    std::optional<Case> case_;
     Timing timing_;
 };
 

@@ -2,149 +2,312 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
+#include "cli/evidence/html.hpp"
+#include "cli/evidence/record.hpp"
+#include "cli/evidence/whereabouts.hpp"
 #include "cli/strength.hpp"
-#include "lib/files/base64.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
-constexpr auto head = R"html(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<title>unshimmer</title>
-<style>
-:root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif; }
-body { max-width: 76rem; margin: 1.5rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
-h1, h2, h3 { margin: 0 0 .4rem; }
-h2 { margin-top: 1.2rem; padding-top: .8rem; border-top: 1px solid #8886; white-space: pre-wrap; }
-article { display: flex; flex-wrap: wrap; gap: 1rem; margin: .8rem 0; }
-article > div { flex: 1 1 18rem; }
-figure { margin: 0; width: 16rem; }
-figcaption, code { font-size: .85rem; opacity: .8; }
-img, input { display: block; width: 100%; margin: 0; }
-.wipe { position: relative; }
-.wipe img + img { position: absolute; inset: 0; clip-path: inset(0 0 0 var(--split, 50%)); }
-p { margin: .3rem 0; }
-mark { padding: 0 .4rem; border-radius: .2rem; }
-td, th { padding: .1rem .9rem .1rem 0; text-align: left; font-variant-numeric: tabular-nums; }
-</style>
-<script>
-addEventListener("input", e => e.target.parentNode.style.setProperty("--split", e.target.value + "%"));
-</script>
-)html";
+using graph::Json;
+using html::escaped;
 
-std::string escaped(std::string_view text) {
-    std::string html;
-    for (const char c : text) {
-        const bool special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
-        html += special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-    }
-    return html;
-}
+constexpr auto generated_mark = "<mark>Generated</mark>";
 
 std::string text_of(const Value& record, const char* key) {
     return record[key].kind() == Kind::text ? escaped(record.get<std::string>(key)) : "";
 }
+
+/// A name that is written from right to left then leaves the words round it in order.
+std::string isolated(const std::string& name) { return "<bdi>" + escaped(name) + "</bdi>"; }
 
 std::string score_of(const Value& record, const char* key) {
     const double score = record.get_or<double>(key, NAN);
     return std::isnan(score) ? "none" : fmt::format("{:.3f}", score);
 }
 
-std::string image(const Value& png, const char* description) {
-    return fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", description,
-                       files::to_base64(png.as<std::string>()));
+std::string timecode(double seconds) {
+    const long ms = std::lround(std::abs(seconds) * 1000);
+    return fmt::format("{}{:02}:{:02}:{:02}.{:03}", seconds < 0 ? "-" : "", ms / 3'600'000, ms / 60'000 % 60,
+                       ms / 1000 % 60, ms % 1000);
 }
 
-std::string figures(const Value& still) {
-    if (!still.has("crop") || !still.has("raw")) return "";
-    const char* kind = is_generated(still) ? "generated" : "restored";
-    std::string html =
-        fmt::format(R"(<figure><div class="wipe">{0}{1}</div><input type="range" aria-label="raw or {2}">)"
-                    "<figcaption>Raw frame, left; {2}, right</figcaption></figure>\n"
-                    "<figure>{1}<figcaption>The {2} still</figcaption></figure>\n",
-                    image(still["raw"], "raw"), image(still["crop"], kind), kind);
-    if (still.has("spread")) {
-        html += fmt::format("<figure>{}<figcaption>Uncertainty: lighter is less sure</figcaption></figure>\n",
-                            image(still["spread"], "uncertainty"));
-    }
-    return html;
+/// Such as "00:00:01.240 (frame 31)", for a prefix such as "first_".
+std::string moment_of(const Value& still, const std::string& prefix) {
+    return fmt::format("{} (frame {})", timecode(still.get_or(prefix + "time", 0.0)),
+                       still.get_or(prefix + "frame", 0L));
 }
 
-std::string facts(const Value& still) {
-    std::string html =
-        fmt::format("<h3>Track {}</h3>\n<p>Frames {} to {}; {} fused; {:.0f} px between the eyes.</p>\n",
-                    still.get_or("track", 0L), still.get_or("first_frame", 0L), still.get_or("last_frame", 0L),
-                    still.get_or("fused", 1L), still.get_or("eye_distance", 0.0));
-    if (!is_ok(still)) {
-        return html + fmt::format("<p><mark>{}</mark> {}</p>\n", text_of(still, "status"), text_of(still, "reason"));
-    }
-    return html + (is_generated(still) ? "<p><mark>Generated</mark> A network made up its fine detail.</p>\n"
-                                       : "<p>No generated pixels.</p>\n");
+std::string hash_text(const Json& file) {
+    if (file.contains("changed")) return "<mark>None: it changed during the run</mark>";
+    return file.at("sha256").is_null() ? "none" : "<code>" + file.at("sha256").get<std::string>() + "</code>";
 }
 
-/// Of a track, or of the whole run.
-std::string decision(const Value& answer) {
-    if (!answer.has("decision")) return "";
-    std::string html =
-        fmt::format("<p><strong>{}</strong>: {}</p>\n", text_of(answer, "decision"), text_of(answer, "reason"));
-    if (!std::isnan(answer.get_or<double>("threshold", NAN)))
-        html += fmt::format("<p>Threshold {}.</p>\n", score_of(answer, "threshold"));
-    const std::string strength = strength_text(answer.has("candidates") ? answer["candidates"].at(0) : answer);
-    if (!strength.empty()) html += fmt::format("<p>The closest comparison gives {}.</p>\n", strength);
-    if (answer["candidates"].size() == 0) {
-        return html + fmt::format("<p>Score {}; raw score {}.</p>\n", score_of(answer, "score"),
-                                  score_of(answer, "raw_score"));
-    }
-    html += "<table><tr><th>Candidate<th>Score<th>Raw score\n";
-    for (const Value& candidate : answer["candidates"].items()) {
-        html += fmt::format("<tr><td>{}<td>{}<td>{}\n", text_of(candidate, "name"), score_of(candidate, "score"),
-                            score_of(candidate, "raw_score"));
-    }
-    return html + "</table>\n";
+std::string picture(const Value& still, const char* key, const std::string& description) {
+    return html::image(still.get<std::string>(key), description);
 }
 
-/// What was decided about each track, by its file, its stream and its number.
-using Answers = std::map<std::tuple<std::string, long, long>, Value>;
-
-std::string section(const graph::ClipResult& clip, const Answers& answers) {
-    const auto file = clip.clip.get_or("path", clip.clip.get<std::string>("name"));
-    std::string html = fmt::format(
-        "<h2>{}</h2>\n",
-        escaped(clip.clip.has("stream") ? fmt::format("{}, stream {}", file, clip.clip.get<long>("stream")) : file));
-    for (const graph::Diagnostic& said : clip.diagnostics) html += fmt::format("<p>{}</p>\n", escaped(said.message));
-    if (clip.done_before) return html + "<p>Done by an earlier run.</p>\n";
-    if (clip.ending == Ending::failed) return html + "<p><mark>Failed</mark></p>\n";
-
-    std::multimap<long, Value> stills;
-    for (const graph::Note& note : clip.notes) {
-        if (note.name == "pictures") stills.emplace(note.value.get_or("track", 0L), note.value);
-    }
-    for (const auto& [track, still] : stills) {
-        const auto answer = answers.find({file, clip.clip.get_or("stream", 0L), track});
-        html += fmt::format("<article>\n{}<div>{}{}</div>\n</article>\n", figures(still), facts(still),
-                            answer == answers.end() ? "" : decision(answer->second));
-    }
-    return stills.empty() ? html + "<p>No track gave a still.</p>\n" : html;
+std::string whole_frame(const Value& still, bool is_video, bool generated) {
+    if (!still.has("marked")) return "";
+    const std::string what = is_video ? "The whole frame at " + moment_of(still, "") : "The whole picture";
+    return html::figure(picture(still, "marked", "the whole frame, with the face marked"),
+                        what + (generated ? std::string(" ") + generated_mark : ""), "whole");
 }
 
-}  // namespace
+std::string verdict(const Value& answer) {
+    std::string text =
+        fmt::format("<p><strong>{}</strong>: {}.</p>\n", text_of(answer, "decision"), text_of(answer, "reason"));
+    const Value closest = answer.has("candidates") ? answer["candidates"].at(0) : answer;
+    if (score_of(closest, "score") == "none") return text;
+    text += fmt::format("<p>Score {}; raw score {}.", score_of(closest, "score"), score_of(closest, "raw_score"));
+    if (score_of(answer, "threshold") != "none") text += fmt::format(" Threshold {}.", score_of(answer, "threshold"));
+    if (const std::string strength = strength_text(closest); !strength.empty())
+        text += fmt::format(" The closest comparison, taken alone, gives {}.", strength);
+    return text + "</p>\n";
+}
 
-std::string page_of(const graph::RunResult& result, const std::vector<std::string>& command) {
-    Answers answers;
-    if (result.results["tracks"].kind() == Kind::list) {
-        for (const Value& track : result.results["tracks"].items()) {
-            answers[{track.get_or<std::string>("file", ""), track.get_or("stream", 0L), track.get_or("track", 0L)}] =
+class Page {
+public:
+    Page(const std::vector<Json>& runs, const Exhibits& exhibits) : run_(runs.back()), exhibits_(exhibits) {
+        std::set<Json> written;  // by one run, for the next
+        for (const Json& run : runs) {
+            for (const Json& file : run.at("inputs")) {
+                if (written.contains(file.at("path"))) continue;
+                if (inputs_.emplace(file.at("path"), file).second)
+                    inputs_by_real_path_.emplace(
+                        file.value("real", full_path(file.at("path").get<std::string>()).string()), file);
+            }
+            for (const Json& file : run.at("models")) models_.emplace(file.at("path"), file);
+            for (const Json& file : outputs_in(run)) written.insert(file.at("path"));
+        }
+        for (const Json& file : outputs_in(run_)) outputs_.emplace(file.at("path"), file);
+        for (const Value& track : tracks_in(exhibits.results)) {
+            answers_[{track.get_or<std::string>("file", ""), track.get_or("stream", 0L), track.get_or("track", 0L)}] =
                 track;
         }
     }
-    std::string html = fmt::format("{}<h1>unshimmer {}</h1>\n<code>{}</code>\n{}", head, escaped(command.front()),
-                                   escaped(fmt::to_string(fmt::join(command, " "))), decision(result.results));
-    for (const graph::ClipResult& clip : result.clips) html += section(clip, answers);
-    return html + "</html>\n";
-}
+
+    std::string text() const {
+        std::string body = heading();
+        if (exhibits_.results.has("decision"))
+            body += "<div class=\"answer\">" + verdict(exhibits_.results) + "</div>\n";
+        body += provenance();
+        for (std::size_t i = 0; i < exhibits_.clips.size(); ++i) body += clip_section(i);
+        body += references() + meanings() + files();
+        const char* title = !compares()                         ? "Record of a run"
+                            : exhibits_.results.has("decision") ? "Face comparison"
+                                                                : "Gallery search";
+        return html::document(title, body);
+    }
+
+private:
+    bool compares() const { return exhibits_.results["tracks"].kind() == Kind::list; }
+    const char* input_noun() const { return compares() ? "Probe" : "Input"; }
+
+    std::string heading() const {
+        std::string date = run_.at("ended");
+        std::ranges::replace(date, 'T', ' ');
+        date.pop_back();
+        const std::vector<std::string> command = run_.at("command");
+        return html::facts({{"Date", date + " UTC"},
+                            {"Program", "unshimmer " + run_.at("versions").at("unshimmer").get<std::string>()},
+                            {"Command", "<code>" + escaped(fmt::to_string(fmt::join(command, " "))) + "</code>"},
+                            {"Method", text_of(exhibits_.results, "method")}});
+    }
+
+    std::string provenance() const {
+        const bool in_inputs = std::ranges::any_of(exhibits_.clips, &ClipExhibit::generated);
+        const bool in_references = exhibits_.gallery_is_generated;
+        if (!in_inputs && !in_references && !is_generated(exhibits_.results)) {
+            return fmt::format(
+                "<p><b>No generated pixels{}.</b> No generative model was used on these faces, and none of "
+                "their files is labelled as generated. A file that another program altered, and did not "
+                "label, cannot be told from a camera's.</p>\n",
+                compares() ? " on either side" : "");
+        }
+        const auto side = [](bool generated) {
+            return generated ? fmt::format("{} A generative model made some of these pixels.", generated_mark)
+                             : std::string("As filmed, so far as the files' labels say.");
+        };
+        return "<p><b>This result rests on generated pixels.</b> A network made up their fine detail, so it is no "
+               "evidence of how the person looks.</p>\n" +
+               html::facts(
+                   {{input_noun(), side(in_inputs)}, {"Reference", exhibits_.has_gallery ? side(in_references) : ""}});
+    }
+
+    std::string clip_section(std::size_t index) const {
+        const auto& [clip, stills, generated] = exhibits_.clips[index];
+        const Json& record = run_.at("clips").at(index);
+        const auto file = clip.get_or("path", clip.get<std::string>("name"));
+        std::string text = fmt::format("<h2>{} {}: {}{}</h2>\n", input_noun(), index + 1, isolated(file),
+                                       clip.has("stream") ? fmt::format(", stream {}", clip.get<long>("stream")) : "");
+        if (inputs_.contains(file)) text += fmt::format("<p>SHA-256 {}</p>\n", hash_text(inputs_.at(file)));
+        for (const Json& message : record.at("messages"))
+            text += fmt::format("<p>{}</p>\n", escaped(message.get<std::string>()));
+        if (record.at("status") == "skipped") return text + "<p>Done by an earlier run.</p>\n";
+        if (record.at("status") == "failed") return text + "<p><mark>Failed</mark></p>\n";
+
+        const bool is_video = clip.get_or<std::string>("kind", "") != "picture";
+        for (const auto& [track, still] : stills) {
+            const auto found = answers_.find({file, clip.get_or("stream", 0L), track});
+            const Value answer = found == answers_.end() ? Value() : found->second;
+            text += fmt::format(
+                "<article>\n<h3>Track {}</h3>\n{}<div class=\"faces\">{}</div>\n"
+                "<div class=\"beside\">{}<div>{}</div></div>\n</article>\n",
+                track, answer.has("decision") ? verdict(answer) : "", faces(still, answer),
+                whole_frame(still, is_video, still.get_or("raw_generated", false)),
+                track_facts(still, is_video) + candidates(answer));
+        }
+        return stills.empty() ? text + "<p>No track gave a still.</p>\n" : text;
+    }
+
+    /// The still, then the faces that it was compared with, and then what it was made from.
+    std::string faces(const Value& still, const Value& answer) const {
+        if (!still.has("crop")) return "";
+        const auto marked = [](const std::string& caption, bool generated) {
+            return generated ? caption + " " + generated_mark : caption;
+        };
+        const bool is_raw = still.get<std::string>("crop") == still.get<std::string>("raw");
+        const std::string raw = picture(still, "raw", "raw"), caption = fmt::format("<b>{}</b>", input_noun());
+        std::string text =
+            is_raw ? html::figure(raw, marked(caption + ", unrestored", is_generated(still)))
+                   : html::figure(html::wipe(raw, picture(still, "crop", "restored")),
+                                  marked(caption + ", restored", is_generated(still)) +
+                                      "<span class=\"screen\"><br>The slider uncovers the raw frame.</span>");
+        for (const Value& comparison : comparisons_in(answer)) {
+            const auto found = exhibits_.references.find(comparison.get_or<std::string>("reference", ""));
+            if (found == exhibits_.references.end()) continue;
+            const Reference& reference = found->second;
+            text += html::figure(face_of(reference),
+                                 marked(fmt::format("<b>{}</b>, reference {}<br>Score {}",
+                                                    isolated(comparison.get_or("name", reference.name)),
+                                                    number_of(found->first), score_of(comparison, "score")),
+                                        reference.generated));
+        }
+        if (!is_raw)
+            text += html::figure(raw, marked(caption + ", its best raw frame", still.get_or("raw_generated", false)));
+        if (still.has("spread"))
+            text += html::figure(picture(still, "spread", "uncertainty"), "Uncertainty: lighter is less sure");
+        return text;
+    }
+
+    static std::string face_of(const Reference& reference) {
+        return reference.still.has("thumbnail") ? picture(reference.still, "thumbnail", "reference")
+                                                : "<div class=\"absent\">Not shown: its file is gone, or no longer "
+                                                  "gives the face that was enrolled.</div>";
+    }
+
+    std::ptrdiff_t number_of(const std::string& reference) const {
+        return std::distance(exhibits_.references.begin(), exhibits_.references.find(reference)) + 1;
+    }
+
+    static std::string track_facts(const Value& still, bool is_video) {
+        const auto of_video = [&](const std::string& text) { return is_video ? text : ""; };
+        return html::facts({{"First seen", of_video(moment_of(still, "first_"))},
+                            {"Last seen", of_video(moment_of(still, "last_"))},
+                            {"Best frame", of_video(moment_of(still, ""))},
+                            {"Frames fused", of_video(std::to_string(still.get_or("fused", 1L)))},
+                            {"Between the eyes", fmt::format("{:.0f} px", still.get_or("eye_distance", 0.0))},
+                            {"Not usable", is_ok(still) ? ""
+                                                        : fmt::format("<mark>{}</mark> {}", text_of(still, "status"),
+                                                                      text_of(still, "reason"))}});
+    }
+
+    static std::string candidates(const Value& answer) {
+        if (answer["candidates"].size() == 0) return "";
+        std::string text = "<table><tr><th>Rank<th>Candidate<th>Score<th>Raw score\n";
+        for (int rank = 0; const Value& candidate : answer["candidates"].items()) {
+            text += fmt::format("<tr><td>{}<td>{}<td>{}<td>{}\n", ++rank, text_of(candidate, "name"),
+                                score_of(candidate, "score"), score_of(candidate, "raw_score"));
+        }
+        return text + "</table>\n";
+    }
+
+    std::string references() const {
+        std::string text = exhibits_.references.empty() ? "" : "<h2>References</h2>\n";
+        for (const auto& [file, reference] : exhibits_.references) {
+            const auto input = inputs_by_real_path_.find(file);
+            // A gallery file keeps no hash of its photographs.
+            const std::string hash = input != inputs_by_real_path_.end() ? hash_text(input->second)
+                                     : reference.still.is_nothing()      ? ""
+                                                                         : hash_text({{"sha256", hash_of(file)}});
+            const bool is_video = reference.still.get_or<std::string>("kind", "") != "picture";
+            text += fmt::format("<div class=\"beside reference\">{}<div><h3>Reference {}: {}</h3>\n{}</div></div>\n",
+                                whole_frame(reference.still, is_video, reference.still.get_or("raw_generated", false)),
+                                number_of(file), isolated(reference.name),
+                                html::facts({{"File", isolated(file)},
+                                             {"SHA-256", hash},
+                                             {"Pixels", reference.generated ? generated_mark : "As filmed"}}));
+        }
+        return text;
+    }
+
+    std::string meanings() const {
+        const auto decides = [](const Json& node) {
+            return node.at("params").contains("far") && node.at("params").contains("miss");
+        };
+        const auto decider = std::ranges::find_if(run_.at("graph"), decides);
+        if (!compares() || decider == run_.at("graph").end()) return "";
+        const Json& params = decider->at("params");
+        const auto percent = [&](const char* key) { return fmt::format("{:g} %", 100 * params.at(key).get<double>()); };
+        const bool verifies = exhibits_.results.has("decision");
+
+        std::string match = fmt::format(
+            "Strangers who are like these two faces, in looks and in picture quality, score this high less than "
+            "<b>{}</b> of "
+            "the time. This is the false-match rate. It covers all of the comparisons behind {}.",
+            percent("far"), verifies ? "the answer" : "one track's answer");
+        std::string no_match = fmt::format(
+            "The same person, filmed on another day and at this quality, scores this low less than <b>{}</b> of the "
+            "time. This "
+            "is the miss rate.",
+            percent("miss"));
+        if (!params.value("threshold", Json()).is_null()) {
+            match = "The score reaches a threshold that the user chose. <b>No false-match rate is known for it.</b>";
+            no_match = "The score is below that threshold. <b>No miss rate is known for it.</b>";
+        }
+        return "<h2>What the answers mean</h2>\n" +
+               html::facts({{"match", match},
+                            {verifies ? "no-match" : "not-in-gallery", no_match},
+                            {"inconclusive", "Neither can be said. It neither names the person nor rules them out."},
+                            {"Score",
+                             "The likeness of two faces, from -1 to 1. It is not a probability. The raw score is "
+                             "that of the probe's best frame, unrestored."}}) +
+               "<p>An error rate says how often such an answer is given wrongly. It is not the chance that this answer "
+               "is "
+               "wrong, which also depends on the other evidence. The rates were measured on a calibration's faces, and "
+               "have not been validated on casework.</p>\n";
+    }
+
+    std::string files() const {
+        constexpr std::size_t most_listed = 100;
+        std::string text = "<h2>Files and their SHA-256 hashes</h2>\n<table>\n";
+        for (const auto& [kind, files] : {std::pair{"Input", &inputs_}, {"Output", &outputs_}, {"Model", &models_}}) {
+            for (std::size_t count = 0; const auto& [path, file] : *files) {
+                if (++count > most_listed) break;
+                const std::string name = files == &models_ ? std::filesystem::path(path).filename().string() : path;
+                text += fmt::format("<tr><th>{}<td>{}<td>{}\n", kind, isolated(name), hash_text(file));
+            }
+            if (files->size() > most_listed)
+                text += fmt::format("<tr><th>{}<td>and {} more<td>A report lists them all.\n", kind,
+                                    files->size() - most_listed);
+        }
+        return text + "</table>\n";
+    }
+
+    const Json& run_;
+    const Exhibits& exhibits_;
+    std::map<std::string, Json> inputs_, inputs_by_real_path_, outputs_, models_;
+    std::map<std::tuple<std::string, long, long>, Value> answers_;  ///< by file, stream and track
+};
+
+}  // namespace
+
+std::string page_of(const std::vector<Json>& runs, const Exhibits& exhibits) { return Page(runs, exhibits).text(); }
 
 }  // namespace unshimmer::cli

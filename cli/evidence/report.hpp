@@ -10,7 +10,7 @@ namespace unshimmer::cli {
 graph::Json packed(const graph::Json& note);
 graph::Json unpacked(const graph::Json& packed_note);
 
-/// `runs` is a list of what `record_run` gave.
+/// `runs` is a list of what `Recorder::record` gave.
 void write_report(const std::filesystem::path& path, graph::Json runs, files::Existing existing);
 
 /// The runs of a report. Throws, with the file's name, if it is not one that this release can read.

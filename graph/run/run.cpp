@@ -41,7 +41,9 @@ RunResult run(const Graph& graph, const RunOptions& options) {
     Value clips;
     for (const GraphNode& node : graph.nodes) {
         setting_up(node, [&] { actors.emplace_back(graph, node, options, streams.get(), journal, log); });
-        if (node.type->is_source()) clips = setting_up(node, [&] { return actors.back().clips(); });
+        if (!node.type->is_source()) continue;
+        clips = setting_up(node, [&] { return actors.back().clips(); });
+        if (options.on_clips) options.on_clips(clips);
     }
     for (const Value& clip : clips.items()) result.clips.emplace_back().clip = clip;
     for (Actor& actor : actors) {

@@ -56,6 +56,9 @@ struct RunOptions {
     int streams = 4;       ///< on that device
     std::function<std::shared_ptr<device::Device>(int index)> open_device = device::open_gpu;
 
+    /// Is given the source's list of clips before any is opened. It may throw, to refuse the run.
+    std::function<void(const Value& clips)> on_clips;
+
     /// These are called one at a time, from any thread, and must not throw.
     std::function<void(const Diagnostic&)> on_diagnostic;
     std::function<void(const Progress&)> on_progress;

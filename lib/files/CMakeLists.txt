@@ -1,4 +1,4 @@
-unshimmer_add_library(files SOURCES csv.cpp file.cpp npy.cpp)
+unshimmer_add_library(files SOURCES csv.cpp file.cpp npy.cpp origin.cpp stamp.cpp)
 if(UNSHIMMER_ENGINE_ONLY)
     return()
 endif()

@@ -105,8 +105,10 @@ std::vector<PlannedOutput> plan_outputs(const std::vector<ClipToWrite>& clips, c
     for (std::size_t i = 0; i < clips.size(); ++i) {
         const fs::path real = real_path(paths[i]);
         if (real == inputs[i]) fail(paths[i], "is the input, which is never replaced; name another output");
+        const files::Origin origin(clips[i].path);
+        const bool is_current = rules.resume && fs::is_regular_file(real) && origin.made(real);
         // An output folder inside the input folder turns an earlier run's results into inputs.
-        const bool done = rules.resume && (fs::is_regular_file(real) || writer_of.contains(inputs[i]));
+        const bool done = is_current || (rules.resume && writer_of.contains(inputs[i]));
         if (!done && all_inputs.contains(real)) {
             fail(paths[i], "is one of the inputs, which are never replaced; name an output outside the input's folder");
         }
@@ -116,7 +118,7 @@ std::vector<PlannedOutput> plan_outputs(const std::vector<ClipToWrite>& clips, c
         do {
             partial.replace_extension(".partial" + partial.extension().string());
         } while (all_inputs.contains(real_path(partial)) || writer_of.contains(real_path(partial)));
-        outputs.push_back({paths[i], partial, done});
+        outputs.push_back({paths[i], partial, done, origin});
     }
     return outputs;
 }

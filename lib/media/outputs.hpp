@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lib/files/file.hpp"
+#include "lib/files/origin.hpp"
 #include "lib/media/video/container.hpp"
 
 namespace unshimmer::media {
@@ -18,7 +19,8 @@ struct ClipToWrite {
 struct PlannedOutput {
     std::filesystem::path path;
     std::filesystem::path partial_path;  ///< for a video that is stopped
-    bool done = false;                   ///< by the run that is being resumed
+    bool done = false;                   ///< by the run that is being resumed, from the input as it is now
+    files::Origin origin;
 
     bool is_video() const { return container_of(path).has_value(); }
 };

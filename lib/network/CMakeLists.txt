@@ -2,7 +2,7 @@ find_package(ONNX CONFIG REQUIRED)
 
 # Shared, because OpenVINO's settings belong to the process and every plugin must take the same lock round them.
 add_library(unshimmer_network SHARED
-    tensor.cpp weights.cpp store/catalogue.cpp
+    tensor.cpp weights.cpp store/catalogue.cpp store/intact.cpp
     builder/fixed_noise.cpp builder/fold.cpp builder/graph.cpp builder/onnx.cpp builder/onnx_file.cpp builder/sums.cpp
     run/backend.cpp run/batch.cpp run/gpu_queue.cpp run/network.cpp run/openvino_net.cpp run/replica.cpp
     run/replica_pool.cpp run/watch.cpp
@@ -14,7 +14,7 @@ target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(unshimmer_network
     PUBLIC opencv_core fmt::fmt
     PRIVATE unshimmer::files opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
-            ${CMAKE_DL_LIBS})
+            unshimmer::sha256 ${CMAKE_DL_LIBS})
 add_dependencies(unshimmer_network shared_files)
 
 # OpenVINO's run time comes with the packaged OpenCV, and has only versioned library names.

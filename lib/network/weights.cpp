@@ -11,6 +11,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "lib/network/store/intact.hpp"
+
 namespace unshimmer::network {
 
 static_assert(std::endian::native == std::endian::little);
@@ -129,6 +131,7 @@ Weights read_safetensors(const std::filesystem::path& path, std::string_view pre
     if (!error) file.open(path, std::ios::binary);
     if (!error && !file) error.assign(errno, std::generic_category());
     if (error) throw std::runtime_error(fmt::format("{}: cannot read it: {}", path.string(), error.message()));
+    check_intact(path);
 
     const auto unusable = [&](std::string_view cause) {
         return std::runtime_error(fmt::format("{}: is not a usable safetensors file: {}", path.string(), cause));

@@ -1,15 +1,17 @@
-// Notes what became of each face, for --report and --html, which add this node to a graph themselves.
+// Notes what became of each face, for --report, --html and --case, which add this node to a graph themselves.
 //
 // The note `face` has every field that is plain data, and figures in place of pictures. A track's still is noted as
-// `still`, and on request also as `pictures`, with PNG files of its raw crop, its crop and its uncertainty map.
+// `still`, and on request also as `pictures`, with PNG files of its raw crop, its crop and its uncertainty map, or else
+// with a small JPEG file and its descriptors. A clip with any generated face gets the note `generated`.
 
 #include <algorithm>
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 #include <unshimmer/opencv.hpp>
 #include <unshimmer/plugin.hpp>
 
+#include "kit/face_pictures.hpp"
 #include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
 
 namespace unshimmer::evidence {
 namespace {
@@ -32,41 +34,51 @@ Value facts_of(const Face& face) {
     return Value::record(facts);
 }
 
-std::string png_of(const cv::Mat& picture) {
-    std::vector<uchar> bytes;
-    cv::Mat bgr;
-    cv::cvtColor(imaging::converted(picture, CV_8UC3), bgr, cv::COLOR_RGB2BGR);
-    cv::imencode(".png", bgr, bytes);
-    return {bytes.begin(), bytes.end()};
+std::string thumbnail_of(const Face& face, Call& call) {
+    constexpr int side = 256;
+    const cv::Mat crop = imaging::checked_crop(face.image("crop"));
+    const cv::Size size(side, std::max(1, side * crop.rows / crop.cols));
+    return face::picture_file("face.jpg", imaging::resample(crop, size), 8, is_generated(face), call);
 }
 
 struct NoteFaces {
     static constexpr auto name = "note-faces";
     static constexpr auto help = "Notes each face for the run's report.";
-    static constexpr auto concurrency = Concurrency::per_clip;
 
     Param<bool> every_face{"every_face", true, "note every frame's faces, and not only stills"};
-    Param<bool> pictures{"pictures", false, "also note the pictures of each still"};
+    Param<std::string> pictures{"pictures", "none", one_of("none", "thumbnail", "all"),
+                                "which pictures of each still to note too"};
     Input faces{"faces", "faces"};
 
-    void process(Call& call) const {
+    struct State {
+        bool generated = false;
+    };
+
+    State open(Call&) const { return {}; }
+
+    void process(State& state, Call& call) const {
         for (const Face& face : call.get(faces).items()) {
+            if (is_generated(face) && !std::exchange(state.generated, true)) call.note("generated", true);
             if (!is_still(face)) {
                 if (every_face) call.note("face", facts_of(face));
                 continue;
             }
             const Value facts = facts_of(face);
             call.note("still", facts);
-            if (pictures) call.note("pictures", with_pictures(facts, face));
+            if (*pictures != "none") call.note("pictures", facts.with(pictures_of(face, call)));
         }
     }
 
-    static Value with_pictures(Value record, const Face& face) {
-        for (const char* key : {"raw", "crop"}) {
-            if (face.has(key)) record = record.with(key, png_of(face.image(key)));
+    std::vector<Field> pictures_of(const Face& face, Call& call) const {
+        if (!face.has("crop") || !face.has("raw")) return {};
+        if (*pictures == "thumbnail") {
+            return {{"thumbnail", thumbnail_of(face, call)},
+                    {"descriptor", face["embedding"]["descriptor"]},
+                    {"raw_descriptor", face["raw_embedding"]["descriptor"]}};
         }
-        return face.has("spread") ? record.with("spread", png_of(face.image("spread") / imaging::white_spread))
-                                  : record;
+        return {{"raw", face::raw_png(face, call)},
+                {"crop", face::crop_png(face, call)},
+                {"spread", face.has("spread") ? Value(face::spread_png(face, call)) : Value()}};
     }
 };
 

@@ -1,6 +1,6 @@
 // Cuts each face out on the FFHQ template, with square pixels, at its own resolution rounded up to 128, 256, 512 or
 // 1024 px. A face that stands for a whole frame or region gets that as it is. Past the frame's edge a crop repeats the
-// nearest pixel, and `valid` is 0.
+// nearest pixel, and `valid` is 0. `raw_generated` says whether the frame itself was labelled as generated.
 
 #include <fmt/format.h>
 
@@ -25,7 +25,8 @@ struct Align {
     Input frame{"frame", "frame", needs("image")};
     Input found{"faces", "faces", needs("landmarks"), Input::mapped};
     Output faces{"faces", "faces",
-                 adds("crop", "raw", "transform", "raw_transform", "valid", "eye_distance", "generated", "bits")};
+                 adds("crop", "raw", "transform", "raw_transform", "valid", "eye_distance", "generated",
+                      "raw_generated", "bits")};
 
     void process(Call& call) const {
         const Face face = call.item(found);
@@ -52,6 +53,7 @@ struct Align {
         const Value crop = cut(image, placement);
         call.set(faces, face.with({{"crop", crop},
                                    {"raw", crop},
+                                   {"raw_generated", is_generated(face)},
                                    {"transform", placement.transform},
                                    {"raw_transform", cv::Mat(placement.transform)},
                                    {"valid", imaging::validity(image.size(), placement.transform, placement.size)},

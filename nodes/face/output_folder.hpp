@@ -3,6 +3,7 @@
 #include <unshimmer/declare.hpp>
 
 #include "lib/files/file.hpp"
+#include "lib/files/origin.hpp"
 
 namespace unshimmer::face {
 
@@ -18,13 +19,17 @@ public:
         return overwrite_ || resume_ ? files::Existing::replace : files::Existing::refuse;
     }
 
-    /// Whether the run that is being resumed finished this file.
-    bool keeps(const std::filesystem::path& file) const { return resume_ && std::filesystem::exists(file); }
+    static files::Origin origin_of(const Value& clip) { return files::Origin(clip.get_or<std::string>("path", "")); }
+
+    /// Whether the run that is being resumed finished this file, from the input as it is now.
+    bool keeps(const std::filesystem::path& file, const files::Origin& origin) const {
+        return resume_ && origin.made(file);
+    }
 
 private:
     Param<std::string> path_{"path", required, "the folder to save in", writes};
     Param<bool> overwrite_{"overwrite", false, "replace files that are already there"};
-    Param<bool> resume_{"resume", false, "leave the files of an earlier run alone, and make the rest"};
+    Param<bool> resume_{"resume", false, "keep an earlier run's files, unless the input has changed since"};
 };
 
 }  // namespace unshimmer::face

@@ -1,24 +1,24 @@
 // Saves each track's still as lossless pictures, named CLIP-trackN-WHAT.png:
 //
-//   generated     the restored face, if a generative model touched it; its metadata says so too
+//   generated     the restored face, if a generative model touched it
 //   restored      the restored face otherwise
 //   raw           the crop of the track's best frame
 //   uncertainty   the restorer's spread, if it has one, on a fixed scale from black to white
 //   generated-branchK   each of the faces that were averaged, on request
 //
-// A face that `embed` has described gets a .npy file beside its restored and its raw picture.
+// A picture with generated pixels says so in its metadata, as does a raw one from a labelled input. A face that `embed`
+// has described gets a .npy file beside its restored and its raw picture. Once a clip is complete, the files that an
+// earlier run saved for it, and this one has not, are removed.
 
 #include <fmt/format.h>
 
 #include <map>
-#include <opencv2/core.hpp>
+#include <regex>
 #include <unshimmer/plugin.hpp>
 
-#include "kit/face_records.hpp"
+#include "kit/face_pictures.hpp"
 #include "lib/files/npy.hpp"
-#include "lib/imaging/pixels.hpp"
-#include "lib/media/picture/label.hpp"
-#include "lib/media/picture/picture.hpp"
+#include "lib/files/stamp.hpp"
 #include "output_folder.hpp"
 
 namespace unshimmer::face {
@@ -28,14 +28,19 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view track_mark = "-track";
 
-/// The clips that already have faces in a folder, each with one of its files.
-std::map<std::string, fs::path> saved_in(const fs::path& folder) {
-    std::map<std::string, fs::path> saved;
+using Saved = std::map<fs::path, std::optional<files::Stamp>>;
+
+/// The files in a folder that are named as this node names them, by their clips.
+std::map<std::string, Saved> saved_in(const fs::path& folder) {
+    static const std::regex ending(
+        R"(-track\d+(-frame\d+)?-(generated(-branch\d+)?|restored|raw|uncertainty)\.(png|npy))");
+    std::map<std::string, Saved> saved;
     std::error_code missing;
     for (const fs::path& file : fs::directory_iterator(folder, missing)) {
         const std::string name = file.filename().string();
         const std::size_t mark = name.rfind(track_mark);
-        if (mark != name.npos && name.ends_with(".png")) saved[name.substr(0, mark)] = file;
+        if (mark != name.npos && std::regex_match(name.substr(mark), ending))
+            saved[name.substr(0, mark)][file] = files::stamp_of(file);
     }
     return saved;
 }
@@ -54,56 +59,68 @@ struct WriteFaces {
     Param<bool> every_frame{"every_frame", false, "the faces are not stills: put each one's frame number in its name"};
     Input faces{"faces", "faces", needs("crop", "raw", "track", "frame")};
 
+    std::map<fs::path, std::map<std::string, Saved>> earlier;  ///< by folder, as they were before the run
+
     /// How many tracks a clip has is not known yet, so any file of an earlier run on it is in the way.
-    std::vector<bool> plan(const std::vector<Value>& clips, Call&) const {
-        std::map<fs::path, std::map<std::string, fs::path>> folders;
+    std::vector<bool> plan(const std::vector<Value>& clips, Call&) {
         for (const Value& clip : clips) {
-            const fs::path stem = folder.stem_of(clip);
-            const auto [listed, is_new] = folders.try_emplace(stem.parent_path());
-            if (is_new) listed->second = saved_in(listed->first);
-            const auto saved = listed->second.find(stem.filename().string());
-            files::check_output(saved == listed->second.end() ? fs::path(stem) += track_mark : saved->second,
-                                folder.existing());
+            fs::path stem = folder.stem_of(clip);
+            if (!earlier.contains(stem.parent_path())) earlier[stem.parent_path()] = saved_in(stem.parent_path());
+            const Saved saved = earlier_files(clip);
+            files::check_output(saved.empty() ? stem += track_mark : saved.begin()->first, folder.existing());
         }
         return {};
     }
 
-    void process(Call& call) const {
+    Saved earlier_files(const Value& clip) const {
+        const fs::path stem = folder.stem_of(clip);
+        const auto listed = earlier.find(stem.parent_path());
+        return listed != earlier.end() && listed->second.contains(stem.filename()) ? listed->second.at(stem.filename())
+                                                                                   : Saved();
+    }
+
+    files::Origin open(Call& call) const { return OutputFolder::origin_of(call.clip()); }
+
+    void process(files::Origin& origin, Call& call) const {
         for (const Face& face : call.get(faces).items()) {
-            if (is_ok(face)) save_all(face, call);
+            if (!is_ok(face)) continue;
+            for (const auto& [ending, bytes] : files_of(face, call)) {
+                const fs::path file = name_of(face, ending, call.clip());
+                if (!folder.keeps(file, origin)) {
+                    files::write_file(file, bytes, folder.existing());
+                    origin.mark(file);
+                }
+                call.note("output", file.string());
+            }
         }
     }
 
-    void save_all(const Face& face, Call& call) const {
+    /// Another node may save in the same folder. What either has written again has a new stamp.
+    void close(files::Origin& origin, Call& call) const {
+        if (call.ending() != Ending::complete) return;
+        for (const auto& [file, stamp] : earlier_files(call.clip())) {
+            if (files::stamp_of(file) == stamp && !folder.keeps(file, origin)) fs::remove(file);
+        }
+    }
+
+    /// Their bytes, by the endings of their names.
+    std::map<std::string, std::string> files_of(const Face& face, Call& call) const {
         const std::string result = is_generated(face) ? "generated" : "restored";
-        if (!every_frame || face["crop"].handle() != face["raw"].handle()) {
-            save_picture(face, result, imaging::checked_crop(face.image("crop")), call);
-        }
-        save_picture(face, "raw", face.image("raw"), call);
-        if (face.has("spread")) save_picture(face, "uncertainty", face.image("spread") / imaging::white_spread, call);
-        if (face.has("embedding")) save(face, result + ".npy", npy_of(face["embedding"]), call);
-        if (face.has("raw_embedding")) save(face, "raw.npy", npy_of(face["raw_embedding"]), call);
-        if (!branches) return;
+        std::map<std::string, std::string> all{{"raw.png", raw_png(face, call)}};
+        if (!every_frame || face["crop"].handle() != face["raw"].handle()) all[result + ".png"] = crop_png(face, call);
+        if (face.has("spread")) all["uncertainty.png"] = spread_png(face, call);
+        if (face.has("embedding")) all[result + ".npy"] = npy_of(face["embedding"]);
+        if (face.has("raw_embedding")) all["raw.npy"] = npy_of(face["raw_embedding"]);
+        if (!branches) return all;
         if (!face.has("branches")) call.warn("the restorer gives no branches, so none are saved");
-        for (int number = 0; const Value& branch : face["branches"].items()) {
-            save_picture(face, fmt::format("generated-branch{}", ++number), branch.as<cv::Mat>(), call);
-        }
+        for (int number = 0; const Value& branch : face["branches"].items())
+            all[fmt::format("generated-branch{}.png", ++number)] = png_of(face, branch.as<cv::Mat>(), true, call);
+        return all;
     }
 
-    void save_picture(const Face& face, const std::string& what, const cv::Mat& image, Call& call) const {
-        const int depth = face.get_or("bits", 8) > 8 ? CV_16U : CV_8U;
-        media::Picture picture{imaging::converted(image, CV_MAKETYPE(depth, image.channels()))};
-        if (what.starts_with("generated")) picture.metadata.xmp = media::labelled_xmp("");
-        const auto warn = [&](const std::string& message) { call.warn(message); };
-        save(face, what + ".png", media::encode_picture(what + ".png", picture, {}, warn), call);
-    }
-
-    void save(const Face& face, const std::string& ending, const std::string& bytes, Call& call) const {
+    fs::path name_of(const Face& face, const std::string& ending, const Value& clip) const {
         const std::string moment = every_frame ? fmt::format("-frame{:06}", face.get<std::int64_t>("frame")) : "";
-        const fs::path file = folder.stem_of(call.clip()) +=
-            fmt::format("{}{}{}-{}", track_mark, face.get<int>("track"), moment, ending);
-        if (!folder.keeps(file)) files::write_file(file, bytes, folder.existing());
-        call.note("output", file.string());
+        return folder.stem_of(clip) += fmt::format("{}{}{}-{}", track_mark, face.get<int>("track"), moment, ending);
     }
 };
 

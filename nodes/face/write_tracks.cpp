@@ -17,7 +17,10 @@ struct WriteTracks {
     OutputFolder folder;
     Input faces{"faces", "faces", needs("box", "landmarks", "score", "track", "frame", "time")};
 
-    using State = std::unique_ptr<files::OutputFile>;
+    struct State {
+        files::Origin origin;
+        std::unique_ptr<files::OutputFile> file;
+    };
 
     std::filesystem::path file_of(const Value& clip) const { return folder.stem_of(clip) += table_suffix; }
 
@@ -29,22 +32,27 @@ struct WriteTracks {
     State open(Call& call) const {
         auto file = std::make_unique<files::OutputFile>(file_of(call.clip()), folder.existing());
         file->write(table_header());
-        return file;
+        return {OutputFolder::origin_of(call.clip()), std::move(file)};
     }
 
-    void process(State& file, Call& call) const {
+    void process(State& state, Call& call) const {
         for (const Face& face : call.get(faces).items()) {
             const auto status = face.get_or<std::string>("status", "ok");
             if (status == absent_status) continue;
-            file->write(table_row(face.get<std::int64_t>("frame"), face.get<double>("time"), face.get<int>("track"),
-                                  status, {detection_of(face), face.get<std::optional<float>>("opacity")}));
+            state.file->write(table_row(face.get<std::int64_t>("frame"), face.get<double>("time"),
+                                        face.get<int>("track"), status,
+                                        {detection_of(face), face.get<std::optional<float>>("opacity")}));
         }
     }
 
-    void close(State& file, Call& call) const {
+    void close(State& state, Call& call) const {
         if (call.ending() != Ending::complete) return;
-        if (!folder.keeps(file->path())) file->commit();
-        call.note("output", file->path().string());
+        const std::filesystem::path& path = state.file->path();
+        if (!folder.keeps(path, state.origin)) {
+            state.file->commit();
+            state.origin.mark(path);
+        }
+        call.note("output", path.string());
     }
 };
 

@@ -25,7 +25,7 @@ struct Write {
         "quality", std::nullopt, {0, 100}, "a video's CRF (16); with pictures alone, JPEG's and WebP's quality (95)"};
     Param<bool> lossless{"lossless", false, "FFV1 for video, and no lossy format for pictures"};
     Param<bool> overwrite{"overwrite", false, "replace outputs that exist"};
-    Param<bool> resume{"resume", false, "skip the clips whose outputs exist"};
+    Param<bool> resume{"resume", false, "skip the clips whose outputs exist, unless the input has changed since"};
     Input frame{"frame", "frame", needs("image")};
 
     OutputRules rules;
@@ -53,7 +53,7 @@ struct Write {
         }
         const Value elsewhere = records.empty() ? Value() : records.front()["other_shards"];
         rules = {{codec->value_or(""), quality, lossless},
-                 overwrite ? files::Existing::replace : files::Existing::refuse,
+                 overwrite || resume ? files::Existing::replace : files::Existing::refuse,
                  resume,
                  elsewhere.get_or<std::size_t>("clips", 0)};
         const std::vector<PlannedOutput> planned = plan_outputs(clips, *path, rules);
@@ -109,7 +109,9 @@ struct Write {
             return call.warn(output.path.string() + ": is not written, as no frame came");
         }
         for (const std::string& text : clip.warnings.take()) call.warn(text);
-        if (is_file && complete) call.note("output", output.path.string());
+        if (!is_file || !complete) return;
+        output.origin.mark(output.path);
+        call.note("output", output.path.string());
     }
 };
 

@@ -7,6 +7,9 @@
 #include <string>
 #include <unshimmer/plugin.hpp>
 
+#include "lib/network/store/catalogue.hpp"
+#include "lib/network/store/intact.hpp"
+
 namespace unshimmer::restore {
 
 /// A restoring node's network: the one that the user names, or else one of the shipped pair NAME and NAME-256. The
@@ -16,14 +19,17 @@ class ModelPair {
 public:
     using Loader = std::function<Network(const std::string& model, Call&)>;
 
-    /// A named model is loaded now, and each of the shipped pair when a face first needs it.
+    /// A named model is loaded now. The shipped pair are checked now, and each is loaded when a face first needs it.
     void setup(const std::optional<std::string>& model, const std::string& shipped, Call& call, Loader load) {
         load_ = std::move(load);
         larger_->model = model.value_or(shipped + "-256");
         smaller_->model = shipped;
-        if (!model && !call.on_device()) return;
-        smaller_ = larger_;
-        loaded(*larger_, call);
+        if (model || call.on_device()) {
+            smaller_ = larger_;
+            loaded(*larger_, call);
+        } else {
+            for (const auto& slot : {larger_, smaller_}) network::check_intact(network::find_model(slot->model));
+        }
     }
 
     const Network& suited_to(const Face& face, Call& call) const {

@@ -19,3 +19,5 @@ unshimmer_add_test(recognition SOURCES decisions_test.cpp recognition_test.cpp
 unshimmer_add_test(train_cli SOURCES train_test.cpp
     LIBRARIES unshimmer::checkpoint unshimmer::test_photographs nlohmann_json::nlohmann_json NEEDS product)
 add_dependencies(train_cli_test training)
+unshimmer_add_test(case SOURCES case_test.cpp
+    LIBRARIES unshimmer::picture unshimmer::sha256 unshimmer::test_portrait nlohmann_json::nlohmann_json NEEDS product)
