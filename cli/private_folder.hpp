@@ -10,7 +10,8 @@ namespace unshimmer::cli {
 /// A temporary folder that only this user can read, as faces and their descriptors are personal data.
 class PrivateFolder {
 public:
-    PrivateFolder() : path_(std::filesystem::temp_directory_path() / "unshimmer-XXXXXX") {
+    explicit PrivateFolder(const std::filesystem::path& stem = std::filesystem::temp_directory_path() / "unshimmer")
+        : path_(stem.string() + "-XXXXXX") {
         if (mkdtemp(path_.data()) == nullptr) {
             throw std::system_error(errno, std::generic_category(),
                                     path_ + ": set TMPDIR to a folder that can be written");

@@ -353,16 +353,12 @@ int replay(const Arguments& arguments) {
     const Json seal = case_folder ? Case::seal_of(*case_folder) : Json();
     if (!seal.is_null()) tell(fmt::format("{}: its seal is {}", path, seal.get<std::string>()));
     const std::vector<std::string> changes(replay.changes().begin(), replay.changes().end());
-    if (arguments.has("json")) {
-        fmt::print("{}\n", graph::json_text({{"verdict", difference.verdict()},
-                                             {"differences", difference.lines()},
-                                             {"changes", changes},
-                                             {"seal", seal}}));
-    } else {
-        fmt::print("{}\n", difference.verdict());
-        for (const std::string& line : difference.lines()) fmt::print("  {}\n", line);
-        for (const std::string& change : changes) fmt::print("note: {}\n", change);
-    }
+    std::string text = difference.verdict();
+    for (const std::string& line : difference.lines()) text += "\n  " + line;
+    for (const std::string& change : changes) text += "\nnote: " + change;
+    const Json answer{
+        {"verdict", difference.verdict()}, {"differences", difference.lines()}, {"changes", changes}, {"seal", seal}};
+    print_result(arguments, graph::to_value(answer), text);
     return difference.degree() == Degree::different ? input_failed : done;
 }
 

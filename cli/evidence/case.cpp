@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "cli/command.hpp"
 #include "cli/evidence/record.hpp"
 #include "cli/evidence/report.hpp"
+#include "cli/private_folder.hpp"
 #include "cli/safeguards.hpp"
 #include "lib/files/sha256.hpp"
 
@@ -87,26 +87,6 @@ Hashes shown_files(Hashes hashes) {
                   [](const auto& file) { return file.first != page_name && !file.first.starts_with("stills/"); });
     return hashes;
 }
-
-/// A hidden folder beside the case, which only this user can read.
-class Staging {
-public:
-    explicit Staging(const fs::path& parent) : path_(parent / ".unshimmer-XXXXXX") {
-        fs::create_directories(parent);
-        if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
-    }
-    ~Staging() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-    Staging(const Staging&) = delete;
-    Staging& operator=(const Staging&) = delete;
-
-    fs::path operator/(const char* name) const { return fs::path(path_) / name; }
-
-private:
-    std::string path_;
-};
 
 /// Files to copy, which keep their places below the deepest folder that holds them all.
 class Copies {
@@ -236,8 +216,9 @@ void Case::admit(const graph::Graph& graph, const std::set<std::string>& inputs)
 }
 
 std::string Case::write(std::vector<Json> runs, const Exhibits& exhibits, const std::string& page) const try {
-    const Staging staging(folder_.parent_path());
-    const fs::path made = staging / "new";
+    fs::create_directories(folder_.parent_path());
+    const PrivateFolder staging(folder_.parent_path() / ".unshimmer");
+    const fs::path made = staging.file("new");
     fs::create_directory(made);
     fs::permissions(made, fs::perms::owner_all);
 
@@ -252,7 +233,7 @@ std::string Case::write(std::vector<Json> runs, const Exhibits& exhibits, const 
     files::write_file(made / list_name, list, Existing::refuse);
 
     check_replaceable();
-    if (fs::exists(folder_)) fs::rename(folder_, staging / "old");
+    if (fs::exists(folder_)) fs::rename(folder_, staging.file("old"));
     fs::rename(made, folder_);
     return files::sha256(list);
 } catch (const std::exception& error) {

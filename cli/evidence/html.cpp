@@ -31,7 +31,6 @@ figcaption { margin-top: .15rem; font-size: .85rem; }
 img, input { display: block; width: 100%; margin: 0; }
 .whole { flex: 0 1 auto; max-width: max(49%, 18rem); }
 .whole img { width: auto; max-width: 100%; max-height: 19rem; }
-.small { flex: 0 0 11rem; }
 .reference .whole { max-width: 17rem; }
 .reference .whole img { max-height: 11rem; }
 .wipe { position: relative; }
@@ -43,7 +42,8 @@ img, input { display: block; width: 100%; margin: 0; }
   body { max-width: none; margin: 0; padding: 0; }
   input, .screen { display: none; }
   .wipe img + img { clip-path: none; }
-  article, figure, tr, .answer, .beside { break-inside: avoid; }
+  .finding, figure, tr, .answer, .beside { break-inside: avoid; }
+  .whole img { max-height: 16rem; }
   h2 + table, h2 + p { break-after: avoid; }
 }
 )css";

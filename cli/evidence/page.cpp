@@ -48,6 +48,8 @@ std::string hash_text(const Json& file) {
     return file.at("sha256").is_null() ? "none" : "<code>" + file.at("sha256").get<std::string>() + "</code>";
 }
 
+bool is_raw_generated(const Value& still) { return still.get_or("raw_generated", false); }
+
 std::string picture(const Value& still, const char* key, const std::string& description) {
     return html::image(still.get<std::string>(key), description);
 }
@@ -64,7 +66,9 @@ std::string verdict(const Value& answer) {
         fmt::format("<p><strong>{}</strong>: {}.</p>\n", text_of(answer, "decision"), text_of(answer, "reason"));
     const Value closest = answer.has("candidates") ? answer["candidates"].at(0) : answer;
     if (score_of(closest, "score") == "none") return text;
-    text += fmt::format("<p>Score {}; raw score {}.", score_of(closest, "score"), score_of(closest, "raw_score"));
+    text += closest.has("name") ? fmt::format("<p>Closest: <b>{}</b>. ", isolated(closest.get<std::string>("name")))
+                                : "<p>";
+    text += fmt::format("Score {}; raw score {}.", score_of(closest, "score"), score_of(closest, "raw_score"));
     if (score_of(answer, "threshold") != "none") text += fmt::format(" Threshold {}.", score_of(answer, "threshold"));
     if (const std::string strength = strength_text(closest); !strength.empty())
         text += fmt::format(" The closest comparison, taken alone, gives {}.", strength);
@@ -156,11 +160,13 @@ private:
         for (const auto& [track, still] : stills) {
             const auto found = answers_.find({file, clip.get_or("stream", 0L), track});
             const Value answer = found == answers_.end() ? Value() : found->second;
+            const bool is_whole_answer = exhibits_.results.has("decision") && answers_.size() == 1 &&
+                                         text_of(answer, "reason") == text_of(exhibits_.results, "reason");
             text += fmt::format(
-                "<article>\n<h3>Track {}</h3>\n{}<div class=\"faces\">{}</div>\n"
+                "<article>\n<div class=\"finding\"><h3>Track {}</h3>\n{}<div class=\"faces\">{}</div></div>\n"
                 "<div class=\"beside\">{}<div>{}</div></div>\n</article>\n",
-                track, answer.has("decision") ? verdict(answer) : "", faces(still, answer),
-                whole_frame(still, is_video, still.get_or("raw_generated", false)),
+                track, answer.has("decision") && !is_whole_answer ? verdict(answer) : "", faces(still, answer),
+                whole_frame(still, is_video, is_raw_generated(still)),
                 track_facts(still, is_video) + candidates(answer));
         }
         return stills.empty() ? text + "<p>No track gave a still.</p>\n" : text;
@@ -189,8 +195,7 @@ private:
                                                     number_of(found->first), score_of(comparison, "score")),
                                         reference.generated));
         }
-        if (!is_raw)
-            text += html::figure(raw, marked(caption + ", its best raw frame", still.get_or("raw_generated", false)));
+        if (!is_raw) text += html::figure(raw, marked(caption + ", its best raw frame", is_raw_generated(still)));
         if (still.has("spread"))
             text += html::figure(picture(still, "spread", "uncertainty"), "Uncertainty: lighter is less sure");
         return text;
@@ -238,7 +243,7 @@ private:
                                                                          : hash_text({{"sha256", hash_of(file)}});
             const bool is_video = reference.still.get_or<std::string>("kind", "") != "picture";
             text += fmt::format("<div class=\"beside reference\">{}<div><h3>Reference {}: {}</h3>\n{}</div></div>\n",
-                                whole_frame(reference.still, is_video, reference.still.get_or("raw_generated", false)),
+                                whole_frame(reference.still, is_video, is_raw_generated(reference.still)),
                                 number_of(file), isolated(reference.name),
                                 html::facts({{"File", isolated(file)},
                                              {"SHA-256", hash},
@@ -278,10 +283,8 @@ private:
                             {"Score",
                              "The likeness of two faces, from -1 to 1. It is not a probability. The raw score is "
                              "that of the probe's best frame, unrestored."}}) +
-               "<p>An error rate says how often such an answer is given wrongly. It is not the chance that this answer "
-               "is "
-               "wrong, which also depends on the other evidence. The rates were measured on a calibration's faces, and "
-               "have not been validated on casework.</p>\n";
+               "<p>Neither rate is the chance that this answer is wrong, which also depends on the other evidence. "
+               "Both were measured on a calibration's faces, and have not been validated on casework.</p>\n";
     }
 
     std::string files() const {

@@ -43,5 +43,10 @@ TEST(Stored, AReportOfVersion1StillReplays) {
     EXPECT_THAT(outcome.out, testing::StartsWith("identical\n")) << outcome.err;
 }
 
+TEST(Stored, ACaseOfVersion1StillReplays) {
+    const Outcome outcome = run_program({"replay", source_file("tests/cli/stored/1.case")});
+    EXPECT_THAT(outcome.out, testing::StartsWith("identical\n")) << outcome.err;
+}
+
 }  // namespace
 }  // namespace unshimmer::test

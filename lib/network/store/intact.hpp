@@ -4,7 +4,7 @@
 
 namespace unshimmer::network {
 
-/// Throws if a model's file lacks the hash that FILE.sha256 gives it. Every shipped model has such a file.
+/// Throws if a shipped model lacks the hash that the build put beside it, in FILE.sha256. Other files pass.
 void check_intact(const std::filesystem::path& model);
 
 }  // namespace unshimmer::network
