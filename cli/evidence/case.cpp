@@ -241,7 +241,7 @@ std::string Case::write(std::vector<Json> runs, const Exhibits& exhibits, const 
 }
 
 std::optional<fs::path> Case::named_by(const fs::path& path) {
-    const fs::path full = full_path(path);
+    fs::path full = full_path(path);
     if (!fs::is_directory(full)) {
         const bool is_in_case = full.filename() == report_name && fs::exists(full.parent_path() / list_name) &&
                                 fs::exists(full.parent_path() / page_name);

@@ -213,7 +213,8 @@ private:
 
     static std::string track_facts(const Value& still, bool is_video) {
         const auto of_video = [&](const std::string& text) { return is_video ? text : ""; };
-        return html::facts({{"First seen", of_video(moment_of(still, "first_"))},
+        return html::facts({{"Track", std::to_string(still.get_or("track", 0L))},
+                            {"First seen", of_video(moment_of(still, "first_"))},
                             {"Last seen", of_video(moment_of(still, "last_"))},
                             {"Best frame", of_video(moment_of(still, ""))},
                             {"Frames fused", of_video(std::to_string(still.get_or("fused", 1L)))},
