@@ -81,7 +81,7 @@ public:
         options.seed = recorded.at("seed");
         Recorder recorder(graph, options);
         const Json replayed =
-            recorder.record(run_in_console(noting_faces(graph, registry_, true, "none"), options), {});
+            recorder.record(run_in_console(noting_faces(graph, registry_, {.every_face = true}), options), {});
         const Json& clips = recorded.at("clips");
         for (std::size_t i = 0; i < std::min(clips.size(), replayed["clips"].size()); ++i) {
             if (clips[i].contains("path") && replayed["clips"][i].contains("path"))

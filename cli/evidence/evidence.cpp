@@ -90,8 +90,7 @@ graph::RunResult Evidence::witness(graph::Graph graph, const Workshop& workshop,
         };
     }
     const bool shown = wants_page() && purpose == Purpose::answers;
-    graph::RunResult result =
-        run_in_console(noting_faces(graph, workshop.registry, wants_report(), shown ? "all" : "none"), options);
+    graph::RunResult result = run_in_console(noting_faces(graph, workshop.registry, {wants_report(), shown}), options);
     if (shown) exhibits_ = exhibits_of(graph, result, workshop);
     runs_.push_back(recorder.record(result, arguments_.line()));
     return result;

@@ -97,8 +97,8 @@ void find_faces(Entries& wanted, graph::Settings settings, const Workshop& works
     settings.insert({{"input", paths}, {"output", folder.file("shown.gallery")}});
     const graph::Graph graph = workshop.enrolling(settings);
 
-    std::vector<ClipExhibit> clips = stills_of(
-        run_in_console(noting_faces(graph, workshop.registry, false, "thumbnail"), workshop.options, Messages::hidden));
+    std::vector<ClipExhibit> clips = stills_of(run_in_console(
+        noting_faces(graph, workshop.registry, {.thumbnails = true}), workshop.options, Messages::hidden));
     for (ClipExhibit& each : clips) {
         const recognise::Entry& entry = *wanted.at(each.clip.get<std::string>("path"));
         std::erase_if(each.stills, [&](const auto& still) { return !is_enrolled_face(still.second, entry); });

@@ -148,8 +148,7 @@ const plugins::NodeType* evidence_node(const plugins::Registry& registry, const 
     return found;
 }
 
-graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry, bool every_face,
-                          const char* pictures) {
+graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry, Noting noting) {
     const plugins::NodeType* noter = evidence_node(registry, "note-faces");
     std::set<std::pair<std::size_t, std::size_t>> ends;
     for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
@@ -164,7 +163,8 @@ graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry,
     }
     for (const auto& [index, port] : ends) {
         const std::string name = graph.nodes[index].name + "." + graph.nodes[index].type->outputs[port].name;
-        graph.nodes.push_back({name, noter, {every_face, pictures}, {graph::Edge{index, port}}});
+        graph.nodes.push_back(
+            {name, noter, {noting.every_face, noting.pictures, noting.thumbnails}, {graph::Edge{index, port}}});
     }
     return graph;
 }

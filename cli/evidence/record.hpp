@@ -9,8 +9,13 @@ namespace unshimmer::cli {
 /// A kind of node from the `evidence` plugin. Throws graph::SetupError if that was not loaded.
 const plugins::NodeType* evidence_node(const plugins::Registry& registry, const std::string& type);
 
-/// The graph with a `note-faces` node, which takes the two values, on each output of faces that no node hands on.
-graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry, bool every_face, const char* pictures);
+/// The parameters of `note-faces`.
+struct Noting {
+    bool every_face = false, pictures = false, thumbnails = false;
+};
+
+/// The graph with a `note-faces` node on each output of faces that no node hands on.
+graph::Graph noting_faces(graph::Graph graph, const plugins::Registry& registry, Noting noting);
 
 /// Watches one run, and makes its part of a report.
 class Recorder {

@@ -46,8 +46,8 @@ struct NoteFaces {
     static constexpr auto help = "Notes each face for the run's report.";
 
     Param<bool> every_face{"every_face", true, "note every frame's faces, and not only stills"};
-    Param<std::string> pictures{"pictures", "none", one_of("none", "thumbnail", "all"),
-                                "which pictures of each still to note too"};
+    Param<bool> pictures{"pictures", false, "also note the pictures of each still"};
+    Param<bool> thumbnails{"thumbnails", false, "also note a small picture of each still, and its descriptors"};
     Input faces{"faces", "faces"};
 
     struct State {
@@ -65,13 +65,13 @@ struct NoteFaces {
             }
             const Value facts = facts_of(face);
             call.note("still", facts);
-            if (*pictures != "none") call.note("pictures", facts.with(pictures_of(face, call)));
+            if (pictures || thumbnails) call.note("pictures", facts.with(pictures_of(face, call)));
         }
     }
 
     std::vector<Field> pictures_of(const Face& face, Call& call) const {
         if (!face.has("crop") || !face.has("raw")) return {};
-        if (*pictures == "thumbnail") {
+        if (!pictures) {
             return {{"thumbnail", thumbnail_of(face, call)},
                     {"descriptor", face["embedding"]["descriptor"]},
                     {"raw_descriptor", face["raw_embedding"]["descriptor"]}};
