@@ -22,6 +22,7 @@ dependencies:
   - openssl
   - zlib
   - libarchive
+  - icu
   - onnx=1.21
   - flatbuffers
   - face_recognition_models  # dlib's recogniser

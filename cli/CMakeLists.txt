@@ -2,7 +2,9 @@ find_package(indicators CONFIG REQUIRED)
 
 add_executable(unshimmer
     command.cpp console.cpp installation.cpp main.cpp manual.cpp options.cpp recognition.cpp safeguards.cpp session.cpp
+    signals.cpp
     # The commands
+    gallery.cpp
     calibrate.cpp check.cpp degrade.cpp devices.cpp enrol.cpp evaluate.cpp evaluate_pictures.cpp identify.cpp merge.cpp
     model.cpp nodes.cpp replay.cpp restore.cpp run.cpp train.cpp verify.cpp
     # What they record of a run

@@ -9,6 +9,7 @@ Command degrade_command();
 Command train_command();
 
 Command enrol_command();
+Command gallery_command();
 Command verify_command();
 Command identify_command();
 Command evaluate_command();
@@ -27,11 +28,11 @@ inline std::vector<Command> all_commands() {
     return {
         restore_command(),  degrade_command(),   train_command(),
 
-        enrol_command(),    verify_command(),    identify_command(),
+        enrol_command(),    gallery_command(),   verify_command(), identify_command(),
         evaluate_command(), calibrate_command(), merge_command(),
 
-        run_command(),      check_command(),     nodes_command(),
-        replay_command(),   model_command(),     devices_command(),
+        run_command(),      check_command(),     nodes_command(),  replay_command(),
+        model_command(),    devices_command(),
     };
 }
 

@@ -8,16 +8,19 @@
 #include <sstream>
 
 #include "graph/json.hpp"
+#include "lib/files/text.hpp"
 
 namespace unshimmer::cli {
 
 void tell(const std::string& message) {
     std::istringstream lines(message);
-    for (std::string line; std::getline(lines, line);) std::cerr << "unshimmer: " + line + "\n";
+    for (std::string line; std::getline(lines, line);) std::cerr << "unshimmer: " + files::printable(line) + "\n";
 }
 
 void print_result(const Arguments& arguments, const Value& object, const std::string& text) {
-    fmt::print("{}\n", arguments.has("json") ? graph::to_json_text(object) : text);
+    if (arguments.has("json")) return fmt::print("{}\n", graph::to_json_text(object));
+    std::istringstream lines(text + "\n");
+    for (std::string line; std::getline(lines, line);) fmt::print("{}\n", files::printable(line));
 }
 
 std::string counted(std::int64_t count, const char* noun) {

@@ -16,7 +16,8 @@ namespace unshimmer::cli {
 /// Writes a message to standard error, with the program's name before each of its lines.
 void tell(const std::string& message);
 
-/// Writes a command's result to standard output: `object` with --json, and otherwise `text`.
+/// Writes a command's result to standard output: `object` with --json, and otherwise `text`. Like `tell`, it lets
+/// no control character through but the newline, so pass names that must stay on one line through `files::printable`.
 void print_result(const Arguments& arguments, const Value& object, const std::string& text);
 
 /// As in "1 file" and "2 files".

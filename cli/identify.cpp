@@ -11,12 +11,11 @@ std::string text_of(const Value& answer) {
     std::string text = answer["tracks"].size() == 0 ? "inconclusive: no face was found\n" : "";
     for (const Value& track : answer["tracks"].items()) {
         text += fmt::format("{}\n  {}: {}{}\n", track_text(track), track.get<std::string>("decision"),
-                            track.get<std::string>("reason"), threshold_text(track, "\n  "));
+                            text_in(track, "reason"), threshold_text(track, "\n  "));
         if (const std::string strength = strength_text(track["candidates"].at(0)); !strength.empty())
             text += fmt::format("  for the first candidate alone, {}\n", strength);
         for (int rank = 0; const Value& candidate : track["candidates"].items()) {
-            text +=
-                fmt::format("  {:>3}. {}  {}\n", ++rank, scores_text(candidate), candidate.get<std::string>("name"));
+            text += fmt::format("  {:>3}. {}  {}\n", ++rank, scores_text(candidate), text_in(candidate, "name"));
         }
     }
     return fmt::format("{}{}\n{}", text, score_legend, method_text(answer));

@@ -12,6 +12,7 @@
 #include "cli/manual.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
+#include "cli/signals.hpp"
 #include "graph/faults.hpp"
 
 namespace unshimmer::cli {
@@ -33,6 +34,7 @@ void prepare_process() {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
     std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
+    handle_signals();
 }
 
 int show(const std::string& text) {

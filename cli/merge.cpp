@@ -7,17 +7,24 @@
 #include "cli/evidence/report.hpp"
 #include "cli/options.hpp"
 #include "lib/files/file.hpp"
+#include "lib/recognise/gallery/change.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string merged(const std::vector<fs::path>& parts, const fs::path& output) {
+void write_merged(const std::vector<fs::path>& parts, const fs::path& output, files::Existing existing) {
     const fs::path kind = output.extension();
-    if (kind == ".gallery") return to_bytes(recognise::merge_galleries(parts));
-    if (kind == ".csv" || kind == ".npy") return recognise::merge_scores(parts, output);
-    throw UsageError(output.string() + ": the output's name must end in .gallery, .csv, .npy or .json");
+    if (kind == ".gallery") {
+        recognise::write_gallery(output, existing, [&] { return recognise::merge_galleries(parts); });
+    } else if (kind == ".csv" || kind == ".npy") {
+        files::write_file(output, recognise::merge_scores(parts, output), existing);
+    } else if (kind == ".json") {
+        write_report(output, merge_reports(parts), existing);
+    } else {
+        throw UsageError(output.string() + ": the output's name must end in .gallery, .csv, .npy or .json");
+    }
 }
 
 int merge(const Arguments& arguments) {
@@ -25,12 +32,7 @@ int merge(const Arguments& arguments) {
     const std::string output = arguments.text("output").value_or("");
     const auto existing = arguments.has("overwrite") ? files::Existing::replace : files::Existing::refuse;
     files::check_output(output, existing);
-    const std::vector<fs::path> parts(names.begin(), names.end());
-    if (fs::path(output).extension() == ".json") {
-        write_report(output, merge_reports(parts), existing);
-    } else {
-        files::write_file(output, merged(parts, output), existing);
-    }
+    write_merged({names.begin(), names.end()}, output, existing);
     print_result(arguments, Value::record({{"path", output}, {"files", names.size()}}), output);
     return done;
 }

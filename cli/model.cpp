@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
+#include "cli/signals.hpp"
 #include "graph/faults.hpp"
 #include "lib/files/file.hpp"
 #include "lib/network/models/denoiser.hpp"
@@ -22,8 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using network::Model;
-
-std::atomic<bool> fetch_stopped = false;
 
 /// Each action takes only some of the command's options and operands.
 void take_only(const Arguments& arguments, const std::vector<std::string>& taken) {
@@ -66,13 +63,12 @@ int list(const Arguments& arguments) {
     return done;
 }
 
-void download(const Model& model, const std::string& source) {
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { fetch_stopped = true; });
+void download(const Model& model, const std::string& source, const OrderlyStop& stop) {
     ProgressLine progress;
     network::fetch(model, source, model.path(), [&](double bytes, double total_bytes) {
         progress.show(total_bytes > 0 ? bytes / total_bytes : -1,
                       fmt::format("{:.1f} MB, {:.1f} MB/s", bytes / 1e6, bytes / 1e6 / progress.seconds()));
-        return !fetch_stopped;
+        return !stop.requested();
     });
 }
 
@@ -88,10 +84,11 @@ int fetch(const Arguments& arguments) {
     } else if (fs::exists(model->path()) && !arguments.has("overwrite")) {
         tell(name + " is here already; --overwrite fetches it again");
     } else {
+        const OrderlyStop stop;
         try {
-            download(*model, arguments.text("from").value_or(model->url));
+            download(*model, arguments.text("from").value_or(model->url), stop);
         } catch (const std::runtime_error& error) {
-            if (fetch_stopped) throw Interrupted();
+            if (stop.requested()) throw Interrupted();
             tell(error.what());
             return input_failed;
         }

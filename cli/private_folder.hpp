@@ -5,6 +5,8 @@
 #include <string>
 #include <system_error>
 
+#include "cli/signals.hpp"
+
 namespace unshimmer::cli {
 
 /// A temporary folder that only this user can read, as faces and their descriptors are personal data.
@@ -28,6 +30,7 @@ public:
 
 private:
     std::string path_;
+    RemovedOnSignal removed_{path_.c_str()};  // `mkdtemp` completes the name in place
 };
 
 }  // namespace unshimmer::cli

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "cli/private_folder.hpp"
+#include "lib/files/text.hpp"
 #include "lib/network/run/network.hpp"
 #include "lib/recognise/gallery/gallery.hpp"
 
@@ -45,6 +46,8 @@ Value run_against(Session& session, const Arguments& arguments, const std::strin
     return summary_of(session.run(main));
 }
 
+std::string text_in(const Value& record, const char* key) { return files::printable(record.get<std::string>(key)); }
+
 std::string scores_text(const Value& record) {
     const auto score = record.get<double>("score");
     return std::isnan(score) ? "none" : fmt::format("{:.3f} (raw {:.3f})", score, record.get<double>("raw_score"));
@@ -62,8 +65,8 @@ std::string track_text(const Value& track) {
                                    : fmt::format(", frames {} to {} ({:.2f} to {:.2f} s)", number("first_frame"),
                                                  number("last_frame"), number("first_time"), number("last_time"));
     const std::string stream = track.has("stream") ? fmt::format(", stream {}", number("stream")) : "";
-    return fmt::format("{}{}, track {}{}, {:.0f} px between the eyes", track.get<std::string>("file"), stream,
-                       number("track"), frames, number("eye_distance"));
+    return fmt::format("{}{}, track {}{}, {:.0f} px between the eyes", text_in(track, "file"), stream, number("track"),
+                       frames, number("eye_distance"));
 }
 
 std::string calibration_text(const Value& summary) {

@@ -38,6 +38,9 @@ Value summary_of(const graph::RunResult& result);
 Value run_against(Session& session, const Arguments& arguments, const std::string& graph, const std::string& references,
                   const std::string& subject, graph::Settings more = {});
 
+/// A field that may hold a name or a path, as one line that cannot pass for another.
+std::string text_in(const Value& record, const char* key);
+
 /// A score for people to read, such as "0.931 (raw 0.874)".
 std::string scores_text(const Value& record);
 

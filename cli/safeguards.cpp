@@ -6,6 +6,8 @@
 #include <filesystem>
 
 #include "lib/files/file.hpp"
+#include "lib/files/folder.hpp"
+#include "lib/files/list.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -18,6 +20,41 @@ bool is_same_place(const fs::path& a, const fs::path& b) {
     std::error_code error;
     const auto real = [&](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path), error) / ""; };
     return real(a) == real(b) && !error;
+}
+
+/// Whether a listing of `folder` would reach `path`, as it is typed or as its links lead.
+bool is_listed_with(const fs::path& path, const fs::path& folder) {
+    const auto is_below = [&](fs::path place) {
+        if (!place.has_filename()) place = place.parent_path();
+        for (; !is_same_place(place, folder); place = place.parent_path()) {
+            if (!place.has_relative_path() || files::is_passed_over(place.filename())) return false;
+        }
+        return true;
+    };
+    std::error_code unreachable;
+    return is_below(fs::absolute(path).lexically_normal()) ||
+           is_below(fs::weakly_canonical(fs::absolute(path), unreachable));
+}
+
+/// An option's value, which --set may also give; empty if neither does.
+std::string value_of(const Arguments& arguments, const std::string& option) {
+    for (const std::string& pair : arguments.all("set")) {
+        if (pair.starts_with(option + "=")) return pair.substr(option.size() + 1);
+    }
+    return arguments.text(option).value_or("");
+}
+
+/// The folders that the command reads pictures from, named on its line or in its lists.
+std::vector<fs::path> input_folders(const Arguments& arguments) {
+    std::vector<fs::path> paths;
+    std::error_code unreachable;
+    for (const char* option : {"input", "reference", "gallery"}) {
+        const fs::path path = paths.emplace_back(value_of(arguments, option));
+        if (!files::is_list(path) || !fs::is_regular_file(path, unreachable)) continue;
+        for (const files::ListedPath& row : files::read_list(path)) paths.push_back(row.path);
+    }
+    std::erase_if(paths, [&](const fs::path& path) { return !fs::is_directory(path, unreachable); });
+    return paths;
 }
 
 }  // namespace
@@ -35,15 +72,22 @@ std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use) 
 }
 
 void refuse_shared_folders(const Arguments& arguments) {
+    for (const char* option : {"faces", "export", "case"}) {
+        const std::string folder = value_of(arguments, option);
+        if (folder.empty()) continue;
+        for (const fs::path& input : input_folders(arguments)) {
+            if (!is_listed_with(folder, input)) continue;
+            throw UsageError(fmt::format(
+                "--{} {}: this is {}, and the next run would take the stills for its pictures; name a folder outside "
+                "it",
+                option, folder, is_same_place(folder, input) ? "an input" : "inside the input " + input.string()));
+        }
+    }
     const auto refuse = [&](const char* option, const char* other, const char* harm) {
-        const std::string folder = arguments.text(option).value_or("");
-        if (is_same_place(folder, arguments.text(other).value_or("")))
+        const std::string folder = value_of(arguments, option);
+        if (is_same_place(folder, value_of(arguments, other)))
             throw UsageError(fmt::format("--{} {}: {}; name another folder", option, folder, harm));
     };
-    for (const char* option : {"faces", "export"}) {
-        for (const char* input : {"input", "reference", "gallery"})
-            refuse(option, input, "this is an input, and the next run would take the stills for its pictures");
-    }
     refuse("export", "faces-from", "this would replace the tracks that --faces-from reads");
     refuse("faces", "export", "--export writes the stills too");
 }

@@ -12,7 +12,7 @@ namespace unshimmer::cli {
 /// The paths in those parameters of a node that it declares with this use.
 std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use);
 
-/// Throws if --faces or --export names a folder that the command has another use for.
+/// Throws if --faces or --export names a folder that the command has another use for, or one inside an input.
 void refuse_shared_folders(const Arguments& arguments);
 
 /// Keeps the graphs of one command from replacing a file that any of them reads.

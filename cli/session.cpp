@@ -1,33 +1,18 @@
 #include "cli/session.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "cli/options.hpp"
+#include "cli/signals.hpp"
 #include "graph/json.hpp"
 #include "lib/network/run/device_name.hpp"
 
 namespace unshimmer::cli {
 namespace {
-
-std::atomic<bool> stop_requested = false;
-
-/// A signal stops the run in good order. If a node is stuck, as on a pipe, the program ends anyway after a while.
-void stop_on_signals() {
-    static constexpr unsigned patience_s = 10;
-    std::signal(SIGALRM, [](int) { std::_Exit(interrupted); });
-    struct sigaction action{};
-    action.sa_handler = [](int) {
-        if (!stop_requested.exchange(true)) alarm(patience_s);
-    };
-    action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
 
 std::string status_of(const graph::Progress& progress, double seconds) {
     const std::string files =
@@ -140,7 +125,8 @@ graph::Graph Session::load_auxiliary(const std::string& name, const graph::Setti
 
 graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options, Messages messages) {
     ProgressLine line;
-    options.stop = &stop_requested;
+    const OrderlyStop stop;
+    options.stop = &stop.requested();
     options.on_progress = [&](const graph::Progress& progress) {
         line.show(progress.fraction.value_or(-1), status_of(progress, line.seconds()));
     };
@@ -149,7 +135,6 @@ graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions opt
         line.hide();
         tell((diagnostic.severity == graph::Severity::warning ? "warning: " : "") + diagnostic.text());
     };
-    stop_on_signals();
     graph::RunResult result = graph::run(graph, options);
     if (result.stopped) throw Interrupted();
     return result;

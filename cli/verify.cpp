@@ -3,18 +3,18 @@
 #include "cli/commands.hpp"
 #include "cli/recognition.hpp"
 #include "cli/strength.hpp"
+#include "lib/files/text.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
 std::string text_of(const Value& answer, const std::string& reference) {
-    std::string text =
-        fmt::format("{}: {}\nscore {}{}", answer.get<std::string>("decision"), answer.get<std::string>("reason"),
-                    scores_text(answer), threshold_text(answer, ", "));
+    std::string text = fmt::format("{}: {}\nscore {}{}", answer.get<std::string>("decision"), text_in(answer, "reason"),
+                                   scores_text(answer), threshold_text(answer, ", "));
     if (const std::string strength = strength_text(answer); !strength.empty()) text += "\n" + strength;
     if (answer.has("reference") && (std::filesystem::is_directory(reference) || is_gallery_file(reference))) {
         text += fmt::format("\nclosest: {}\nall of {} is taken for one person; `identify` tells people apart",
-                            answer.get<std::string>("reference"), reference);
+                            text_in(answer, "reference"), files::printable(reference));
     }
     for (const Value& track : answer["tracks"].items()) {
         text += fmt::format("\n  {}: {}, score {}", track_text(track), track.get<std::string>("decision"),

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <stdexcept>
 
 #include "lib/face/crop.hpp"
@@ -23,38 +22,60 @@ constexpr int first_landmark = 5;
 
 constexpr double farthest_px = 1e5, most_tracks = 1e9, most_frames = 1e15;
 
+constexpr std::array<std::string_view, 6> needed_names{"frame", "track", "x", "y", "width", "height"};
+
+/// Where each column that is read stands, if the table has it.
+using Columns = std::map<std::string_view, std::optional<std::size_t>>;
+
+Columns columns_of(const files::CsvTable& table) {
+    Columns columns;
+    const auto find = [&](std::string_view name) {
+        return columns[name] = table.header ? table.column({&name, 1}) : std::nullopt;
+    };
+    for (const std::string_view name : needed_names) {
+        if (find(name)) continue;
+        throw std::runtime_error(fmt::format("{}: its header must name the column `{}`, as in {}", table.path.string(),
+                                             name, fmt::join(needed_names, ",")));
+    }
+    std::ranges::for_each(coordinate_names, find);
+    find("opacity");
+    return columns;
+}
+
 /// A row, read by the names in its header.
 class Cells {
 public:
-    Cells(const std::filesystem::path& path, const files::CsvRow& header, const files::CsvRow& row)
-        : path_(path), header_(header), row_(row) {}
+    Cells(const files::CsvTable& table, const Columns& columns, const files::CsvRow& row)
+        : table_(table), columns_(columns), row_(row) {}
 
     bool has(std::string_view column) const { return !text(column).empty(); }
+    bool has_number(std::string_view column) const { return number_in(text(column)).has_value(); }
 
     double number(std::string_view column, double least, double most) const {
         const std::optional<double> value = number_in(text(column));
         if (value && *value >= least && *value <= most) return *value;
-        refuse(fmt::format("`{}` must be a number from {:g} to {:g}, and is `{}`", column, least, most, text(column)));
+        refuse(fmt::format("`{}` must be a number from {:g} to {:g}, and is `{}`{}", column, least, most, text(column),
+                           text(column).find(',') == npos ? "" : "; write it with a decimal point and no comma"));
     }
 
     std::int64_t whole_number(std::string_view column, double most) const {
         const double value = number(column, 0, most);
-        if (value != std::floor(value)) refuse(fmt::format("`{}` must be a whole number, and is {}", column, value));
+        const std::string_view typed = text(column);
+        const bool may_be_thousands = value > 0 && typed.size() > 4 && typed.rfind('.') == typed.size() - 4;
+        if (value != std::floor(value) || may_be_thousands)
+            refuse(fmt::format("`{}` must be a whole number, and is {}; write it in digits alone", column, typed));
         return std::int64_t(value);
     }
 
-    [[noreturn]] void refuse(std::string_view cause) const {
-        throw std::runtime_error(fmt::format("{}, line {}: {}", path_.string(), row_.line, cause));
-    }
+    [[noreturn]] void refuse(std::string_view cause) const { table_.refuse(row_, cause); }
 
 private:
-    std::string_view text(std::string_view column) const {
-        const std::size_t place = std::ranges::find(header_.fields, column) - header_.fields.begin();
-        return place < std::min(header_.fields.size(), row_.fields.size()) ? row_.fields[place] : std::string_view();
-    }
+    static constexpr std::size_t npos = std::string_view::npos;
 
-    const std::filesystem::path& path_;
-    const files::CsvRow& header_;
+    std::string_view text(std::string_view column) const { return row_.field(columns_.at(column).value_or(npos)); }
+
+    const files::CsvTable& table_;
+    const Columns& columns_;
     const files::CsvRow& row_;
 };
 
@@ -87,16 +108,18 @@ std::string table_row(std::int64_t frame, double time_s, int track, const std::s
 }
 
 std::map<int, TrackRows> read_table(const std::filesystem::path& path) {
-    const std::vector<files::CsvRow> rows = files::read_csv(path);
-    for (const char* needed : {"frame", "track", "x", "y", "width", "height"}) {
-        if (!rows.empty() && std::ranges::count(rows[0].fields, needed) == 1) continue;
-        throw std::runtime_error(
-            fmt::format("{}: its first row must name the column `{}` once, as in frame,track,x,y,width,height",
-                        path.string(), needed));
+    const files::CsvTable table = files::read_csv_table(path, [](const files::CsvRow& row) {
+        return files::columns_called(row, needed_names).size() >= needed_names.size() / 2;
+    });
+    const Columns columns = columns_of(table);
+    for (const files::CsvRow& title : table.titles) {
+        if (const Cells cells(table, columns, title); cells.has_number("frame") && cells.has_number("x"))
+            cells.refuse("this row is above the header; move the header to the top");
     }
     std::map<int, TrackRows> tracks;
-    for (const files::CsvRow& row : std::span(rows).subspan(1)) {
-        const Cells cells(path, rows[0], row);
+    for (const files::CsvRow& row : table.rows) {
+        table.check_width(row);
+        const Cells cells(table, columns, row);
         const auto track = int(cells.whole_number("track", most_tracks));
         const std::int64_t frame = cells.whole_number("frame", most_frames);
         if (!tracks[track].emplace(frame, row_in(cells)).second) {

@@ -1,7 +1,12 @@
-unshimmer_add_library(files SOURCES csv.cpp file.cpp npy.cpp origin.cpp stamp.cpp)
+unshimmer_add_library(files
+    SOURCES csv.cpp file.cpp folder.cpp npy.cpp origin.cpp permissions.cpp stamp.cpp text.cpp unfinished.cpp
+    LIBRARIES Boost::headers)
 if(UNSHIMMER_ENGINE_ONLY)
     return()
 endif()
+
+find_package(ICU REQUIRED COMPONENTS uc GLOBAL)
+unshimmer_add_library(lists SOURCES list.cpp names.cpp LIBRARIES unshimmer::files ICU::uc)
 
 find_package(OpenSSL REQUIRED)
 unshimmer_add_library(sha256 SOURCES sha256.cpp LIBRARIES OpenSSL::Crypto)

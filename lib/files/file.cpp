@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -10,6 +11,9 @@
 #include <cstdio>
 #include <memory>
 #include <stdexcept>
+
+#include "lib/files/permissions.hpp"
+#include "lib/files/unfinished.hpp"
 
 namespace unshimmer::files {
 
@@ -25,9 +29,18 @@ namespace {
     fail(path, fmt::format("cannot {} it: {}", verb, std::generic_category().message(error)));
 }
 
-/// A hash stands for the name, which may already be as long as a name can be.
-fs::path temporary_beside(const fs::path& path) {
-    return path.parent_path() / fmt::format(".{:016x}.unfinished", fs::hash_value(path.filename()));
+/// The file that a path leads to, be it there or not. `check_output` has ruled out a loop.
+fs::path behind_links(fs::path path) {
+    while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
+    return path;
+}
+
+/// Flushes a file's name to its disk, where the file system can.
+void flush_folder_of(const fs::path& file) {
+    const int folder = open(fs::absolute(file).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
 }
 
 }  // namespace
@@ -52,35 +65,41 @@ void check_output(const fs::path& path, Existing existing) {
     if (fs::exists(status) && !fs::is_regular_file(status)) fail(path, "is a device or a pipe; name an ordinary file");
     if (fs::exists(status) && existing == Existing::refuse) fail(path, "already exists; --overwrite replaces it");
 
-    fs::path folder = fs::absolute(path).parent_path();
+    fs::path folder = fs::absolute(behind_links(path)).parent_path();
+    if (fs::is_symlink(path) && !fs::exists(folder))
+        fail(path, fmt::format("is a link into {}, which is not there; mend the link or remove it", folder.string()));
     while (!fs::exists(folder)) folder = folder.parent_path();
     if (!fs::is_directory(folder)) fail(path, fmt::format("cannot write it: {} is not a folder", folder.string()));
     if (access(folder.c_str(), W_OK) != 0) fail_to("write", path);
 }
 
-OutputFile::OutputFile(fs::path path, Existing existing)
-    : path_(std::move(path)), temporary_(temporary_beside(path_)), existing_(existing) {
+OutputFile::OutputFile(fs::path path, Existing existing, Content content)
+    : path_(std::move(path)), existing_(existing), content_(content) {
     check_output(path_, existing_);
     std::error_code error;
     fs::create_directories(fs::absolute(path_).parent_path(), error);
     if (error) fail_to("write", path_, error.value());
 
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) fail_to("write", path_);
-    // Some cluster file systems have no locks, so only a lock that is held counts.
-    const bool busy = flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (busy || ftruncate(descriptor_, 0) != 0) {
-        const int cause = errno;
-        close(descriptor_);
-        if (busy) fail(path_, "another run is writing it");
-        fail_to("write", path_, cause);
+    temporary_ = unfinished_path(behind_links(path_));
+    const bool starts_private = content == Content::people || fs::exists(path_);
+    descriptor_ = claim_unfinished(temporary_, starts_private ? S_IRUSR | S_IWUSR : DEFFILEMODE,
+                                   content == Content::people ? IfBusy::wait : IfBusy::fail);
+    if (descriptor_ >= 0) {
+        copy_permissions(path_, descriptor_, S_IRUSR | S_IWUSR);  // so whoever shares the file can wait for the lock
+        return;
     }
+    const int cause = errno;
+    if (cause == EWOULDBLOCK) fail(path_, "another run is writing it");
+    if (cause == ENOLCK || fs::exists(temporary_, error))
+        fail(path_,
+             fmt::format("another run is writing it, or was killed; if none is, delete {}", temporary_.string()));
+    fail_to("write", path_, cause);
 }
 
 OutputFile::OutputFile(int stream) : path_("-"), descriptor_(fcntl(stream, F_DUPFD_CLOEXEC, 0)), committed_(true) {}
 
 OutputFile::~OutputFile() {
-    if (!committed_) unlink(temporary_.c_str());
+    if (!committed_) remove_if_unfinished(descriptor_, temporary_.c_str());
     close(descriptor_);  // it has nothing left to report once `fdatasync` has passed
 }
 
@@ -105,8 +124,20 @@ void OutputFile::commit_as(const fs::path& path, Existing existing) {
     if (committed_) return;
     if (fdatasync(descriptor_) != 0) fail_to("write", path);
     check_output(path, existing);
-    if (std::rename(temporary_.c_str(), path.c_str()) != 0) fail_to("write", path);
+    if (!has_name(descriptor_, temporary_.c_str())) fail(path, "another run has taken over the writing of it");
+    const fs::path target = behind_links(path);
+    copy_permissions(target, descriptor_);
+    if (std::rename(temporary_.c_str(), target.c_str()) != 0) {
+        if (errno != EXDEV || path == path_) fail_to("write", path);
+        // One of the two names is a link to another disk.
+        OutputFile copy(path, existing, content_);
+        std::error_code error;
+        fs::copy_file(temporary_, copy.temporary_, fs::copy_options::overwrite_existing, error);
+        if (error) fail_to("write", path, error.value());
+        return copy.commit();
+    }
     committed_ = true;
+    if (content_ == Content::people) flush_folder_of(target);
     flock(descriptor_, LOCK_UN);
 }
 

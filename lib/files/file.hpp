@@ -20,12 +20,19 @@ int reserve_standard_output();
 /// Throws what `OutputFile` is sure to throw for this path, and changes nothing: call it before the work starts.
 void check_output(const std::filesystem::path& path, Existing existing);
 
+/// What an output holds.
+enum class Content {
+    result,  ///< a second run that wants to write it at the same time is refused
+    people   ///< runs take turns at it, a new one is for its owner's eyes only, and a commit outlasts a power cut
+};
+
 /// A file that takes its name only once it is complete. Until `commit` the bytes go to a hidden file beside it,
-/// which the destructor removes and which, after a kill, the next attempt reuses. Missing folders are made.
+/// which the destructor removes or, after a kill, the next attempt. No other run can write the file meanwhile.
+/// A file that is replaced keeps its permissions, a symbolic link is written through, and missing folders are made.
 /// Every failure throws, with the path and the cause.
 class OutputFile {
 public:
-    OutputFile(std::filesystem::path path, Existing existing);
+    OutputFile(std::filesystem::path path, Existing existing, Content content = Content::result);
     ~OutputFile();
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
@@ -55,6 +62,7 @@ private:
     std::filesystem::path path_;
     std::filesystem::path temporary_;
     Existing existing_ = Existing::replace;
+    Content content_ = Content::result;
     int descriptor_ = -1;
     bool committed_ = false;
 };

@@ -11,7 +11,7 @@ unshimmer_add_library(picture
 target_link_libraries(unshimmer_picture PRIVATE Boost::headers Exiv2::exiv2lib heif PkgConfig::picture_libraries)
 # A program shares this lock with its plugins only if it exports it.
 target_link_options(unshimmer_picture INTERFACE LINKER:--export-dynamic-symbol=unshimmer_exiv2_mutex)
-unshimmer_add_library(inputs SOURCES video/container_names.cpp inputs.cpp LIBRARIES unshimmer::picture)
+unshimmer_add_library(inputs SOURCES video/container_names.cpp inputs.cpp LIBRARIES unshimmer::lists unshimmer::picture)
 
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec>=62 libavformat libavutil libswresample libswscale)
 unshimmer_add_library(media

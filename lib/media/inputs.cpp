@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 #include <utility>
 
-#include "lib/files/csv.hpp"
-#include "lib/files/order.hpp"
+#include "lib/files/folder.hpp"
+#include "lib/files/list.hpp"
+#include "lib/files/names.hpp"
 #include "lib/media/picture/picture.hpp"
 #include "lib/media/video/container.hpp"
 
@@ -22,6 +22,12 @@ namespace {
 constexpr std::size_t most_skips_listed = 20;
 
 enum class Kind { picture, video, unknown };
+
+/// What a path leads to. Its type is `none` if that cannot be told.
+fs::file_status status_of(const fs::path& path) {
+    std::error_code unreadable;
+    return fs::status(path, unreadable);
+}
 
 bool extension_in(const fs::path& path, std::string_view list) {
     return path.has_extension() && list.find(extension_of(path) + ' ') != std::string_view::npos;
@@ -54,31 +60,24 @@ public:
     std::vector<std::string> skipped;
 
 private:
-    static std::vector<fs::path> sorted_names(const fs::path& folder) {
-        std::error_code error;
-        std::vector<fs::path> names;
-        for (const auto& entry : fs::directory_iterator(folder, error)) {
-            if (!entry.path().filename().native().starts_with('.')) names.push_back(entry.path().filename());
-        }
-        if (error) fail(folder, "cannot read it: " + error.message());
-        std::ranges::sort(names, files::listed_before);
-        return names;
-    }
-
     void visit(const fs::path& subfolder) {
         const fs::path folder = subfolder.empty() ? root_ : root_ / subfolder;
-        const fs::path real = fs::canonical(folder);
+        std::error_code error;
+        const fs::path real = fs::canonical(folder, error);
+        if (error) fail(folder, "cannot read it: " + error.message());
         if (std::ranges::count(ancestors_, real) > 0) return;  // a link that leads back up
         ancestors_.push_back(real);
 
         std::vector<fs::path> frames;
-        for (const fs::path& name : sorted_names(folder)) {
+        for (const fs::path& name : files::names_in(folder)) {
             const fs::path path = folder / name;
-            std::error_code broken_link;
-            if (fs::is_directory(path, broken_link)) {
+            const fs::file_status status = fs::status(path, error);
+            if (fs::is_directory(status)) {
                 visit(subfolder / name);
-            } else if (const Kind kind = fs::is_other(path, broken_link) ? Kind::unknown : kind_of(path);
-                       kind == Kind::unknown) {
+            } else if (const Kind kind = fs::is_other(status) ? Kind::unknown : kind_of(path); kind == Kind::unknown) {
+                // It may be a person's whole folder.
+                if (!fs::status_known(status))
+                    fail(path, fmt::format("cannot read it: {}; mend it, or move it away", error.message()));
                 skipped.push_back(subfolder / name);
             } else if (sequences_ && kind == Kind::picture) {
                 frames.push_back(path);
@@ -110,63 +109,26 @@ std::vector<ClipFiles> list_folder(const fs::path& folder, bool sequences, const
 
 /// A missing file stays in the list, and fails alone when it is read.
 std::vector<ClipFiles> list_entry(const fs::path& path, bool sequences, const Warn& warn) {
-    if (fs::is_directory(path)) return list_folder(path, sequences, warn);
-    if (fs::is_other(path)) fail(path, "is a device or a pipe; name an ordinary file");
+    if (fs::is_directory(status_of(path))) return list_folder(path, sequences, warn);
+    if (fs::is_other(status_of(path))) fail(path, "is a device or a pipe; name an ordinary file");
     return {file_input(path, path.filename(), kind_of(path))};
 }
 
-/// The columns of a list, which a header may give in any order and among others.
-struct Columns {
-    std::size_t path = 0;
-    std::size_t subject = 1;
-
-    static Columns named_in(const std::vector<std::string>& header) {
-        const auto find = [&](std::initializer_list<const char*> names, std::size_t otherwise) {
-            for (const char* name : names) {
-                for (std::size_t i = 0; i < header.size(); ++i) {
-                    if (strcasecmp(header[i].c_str(), name) == 0) return i;
-                }
-            }
-            return otherwise;
-        };
-        const std::size_t path = find({"path", "file", "filename", "photo", "picture", "image", "clip", "video"}, 0);
-        const std::size_t other = path == 0 ? 1 : 0;
-        const std::size_t subject = find({"subject", "person", "name"}, other);
-        return {path, subject == path ? other : subject};
-    }
-};
-
-/// Where a path that is typed in a list leads. Backslashes separate folders, unless a file has them in its name.
-fs::path listed_path(const fs::path& list, std::string typed) {
-    const fs::path folder = (typed == "-" ? fs::absolute(list) : list).parent_path();
-    if (!fs::exists(folder / typed)) std::ranges::replace(typed, '\\', '/');
-    return folder / typed;
-}
-
-/// Of a first row, whose first field would lead to `path`.
-bool is_header(const std::vector<std::string>& fields, const fs::path& path) {
-    return !path.has_extension() && (!fs::exists(path) || Columns::named_in(fields).path > 0);
-}
-
 std::vector<ClipFiles> list_csv(const fs::path& list, bool sequences, const Warn& warn) {
+    const std::vector<files::ListedPath> rows = files::read_list(list);
+    const bool names_people = std::ranges::any_of(rows, [](const auto& row) { return !row.subject.empty(); });
     std::vector<ClipFiles> inputs;
-    Columns columns;
-    bool is_first = true;
-    for (auto [line, fields] : files::read_csv(list)) {
-        fields.resize(std::max({fields.size(), columns.path + 1, columns.subject + 1}));
-        const fs::path path = listed_path(list, fields[columns.path]);
-        if (fields[0].starts_with('#') && !fs::exists(listed_path(list, fields[0]))) continue;
-        if (std::exchange(is_first, false) && is_header(fields, path)) {
-            columns = Columns::named_in(fields);
-            continue;
-        }
-        if (fields[columns.path].empty()) fail(list, fmt::format("line {} has no path; a row is path,subject", line));
+    for (const auto& [line, path, subject] : rows) {
         for (ClipFiles& input : list_entry(path, sequences, warn)) {
-            if (!fields[columns.subject].empty()) input.subject = fields[columns.subject];
+            if (!subject.empty()) {
+                input.subject = subject;
+            } else if (names_people && input.path == path) {
+                warn(fmt::format("{}, line {}: it has no subject, so the person is called `{}`, after the file",
+                                 list.string(), line, input.subject));
+            }
             inputs.push_back(std::move(input));
         }
     }
-    if (inputs.empty()) fail(list, "lists no file; a row is path,subject");
     return inputs;
 }
 
@@ -200,10 +162,10 @@ std::vector<ClipFiles> list_inputs(const std::vector<fs::path>& paths, bool sequ
         }
         std::error_code error;
         if (!fs::exists(fs::status(path, error)) && paths.size() == 1) fail(path, "cannot read it: " + error.message());
-        const bool is_list = extension_of(path) == ".csv" && !fs::is_directory(path);
+        const bool is_list = files::is_list(path);
         scattered |= is_list;
         for (ClipFiles& input : (is_list ? list_csv : list_entry)(path, sequences, warn)) {
-            if (!subjects.empty()) input.subject = subjects[i];
+            input.subject = files::normal_name(subjects.empty() ? input.subject : subjects[i]);
             inputs.push_back(std::move(input));
         }
     }

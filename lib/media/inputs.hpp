@@ -22,9 +22,9 @@ struct ClipFiles {
 };
 
 /// The clips in these files, folders and CSV lists of `path,subject`. A folder's come in the order of their names,
-/// with numbers in order of size; hidden files are passed over, and others that are no picture or video are told to
-/// `warn`. With `sequences`, the pictures of each folder are one clip. "-" is a video on standard input. Throws if a
-/// path is missing or gives no clip. `subjects`, if there are any, say who is in each path.
+/// with numbers in order of size; hidden files and those that systems add are passed over, and others that are no
+/// picture or video are told to `warn`. With `sequences`, the pictures of each folder are one clip. "-" is a video on
+/// standard input. Throws if a path is missing or gives no clip. `subjects`, if there are any, say who is in each path.
 std::vector<ClipFiles> list_inputs(const std::vector<std::filesystem::path>& paths, bool sequences, const Warn& warn,
                                    const std::vector<std::string>& subjects = {});
 

@@ -9,8 +9,8 @@ unshimmer_add_library(recognise
         calibration/calibrate.cpp calibration/calibration.cpp calibration/calibration_file.cpp calibration/cohort.cpp
         calibration/tail.cpp describe/blur.cpp describe/dlib_resnet.cpp describe/embedder.cpp describe/feeding.cpp
         evaluate/evaluation.cpp evaluate/pairs.cpp evaluate/rates.cpp evaluate/score_files.cpp gallery/gallery.cpp
-        gallery/index.cpp gallery/merge.cpp
-    LIBRARIES unshimmer::files unshimmer::imaging unshimmer::network unshimmer::sha256 nlohmann_json::nlohmann_json
+        gallery/change.cpp gallery/index.cpp gallery/merge.cpp
+    LIBRARIES unshimmer::lists unshimmer::imaging unshimmer::network unshimmer::sha256 nlohmann_json::nlohmann_json
         Boost::headers ZLIB::ZLIB)
 add_dependencies(unshimmer_recognise dlib_weights)
 set_source_files_properties(packed_rows.cpp signature.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)

@@ -2,14 +2,21 @@
 
 #include <set>
 
-#include "lib/files/file.hpp"
+#include "lib/recognise/gallery/change.hpp"
 #include "scene_sink.hpp"
 
 namespace unshimmer::recognise {
 namespace {
 
+std::string absolute_name(const std::string& file) {
+    const std::filesystem::path absolute = std::filesystem::absolute(file);
+    std::error_code unreachable;
+    const std::filesystem::path real = std::filesystem::weakly_canonical(absolute, unreachable);
+    return unreachable ? absolute.lexically_normal() : real;
+}
+
 /// Writes each clip's subject into a gallery file, once the whole run is done. A clip with no clear subject is recorded
-/// as a miss. Files are recorded by their absolute paths, so enrolling one again replaces it.
+/// as a miss. Files are recorded by their absolute paths, by which `append` knows one that is enrolled again.
 struct Enrol : SceneSink {
     static constexpr auto name = "enrol";
     static constexpr auto help = "Writes each clip's subject into a gallery file.";
@@ -21,16 +28,42 @@ struct Enrol : SceneSink {
                                "which of several faces to take: only one that stands out, or the most central"};
     Param<bool> allow_empty{"allow_empty", false, "write the gallery even if no clip has a usable face"};
 
-    Gallery gallery;
+    /// The gallery's size, when it was last read or written.
+    std::size_t entries = 0, people = 0;
 
     files::Existing existing() const {
         return append || overwrite ? files::Existing::replace : files::Existing::refuse;
     }
 
+    Gallery present() const { return append && std::filesystem::exists(*path) ? read_gallery(*path) : Gallery(); }
+
+    void count(const Gallery& gallery) {
+        std::set<std::string_view> names;
+        for (const Entry& entry : gallery.entries) names.insert(entry.name);
+        entries = gallery.entries.size();
+        people = names.size();
+    }
+
     void setup(Call& /*call*/) {
         files::check_output(*path, existing());
-        if (append && std::filesystem::exists(*path)) gallery = read_gallery(*path);
+        const Gallery gallery = present();
         if (!gallery.entries.empty()) expect(path, gallery.recogniser);
+        count(gallery);
+    }
+
+    void save(Gallery found, Call& call) {
+        for (Entry& entry : found.entries) entry.file = absolute_name(entry.file);
+        for (Miss& miss : found.misses) miss.file = absolute_name(miss.file);
+        std::vector<std::string> notices;
+        write_gallery(*path, existing(), [&] {
+            Gallery gallery = present();  // another run may have changed it since `setup`
+            if (!gallery.entries.empty() && !found.entries.empty())
+                check_recogniser(*path, gallery.recogniser, found.recogniser);
+            notices = recognise::append(gallery, std::move(found));
+            count(gallery);
+            return gallery;
+        });
+        for (const std::string& notice : notices) call.warn(notice);
     }
 
     void warn_of_bystanders(const Gallery& found, Call& call) const {
@@ -54,16 +87,8 @@ struct Enrol : SceneSink {
         const Value summary = provenance().with({{"enrolled", found.entries.size()}, {"missed", missed}});
 
         const bool write = allow_empty || !found.entries.empty();
-        if (write) {
-            for (Entry& entry : found.entries) entry.file = std::filesystem::weakly_canonical(entry.file);
-            for (Miss& miss : found.misses) miss.file = std::filesystem::weakly_canonical(miss.file);
-            gallery.recogniser = found.recogniser;
-            recognise::append(gallery, std::move(found));
-            files::write_file(*path, to_bytes(gallery), existing());
-        }
-        std::set<std::string_view> people;
-        for (const Entry& entry : gallery.entries) people.insert(entry.name);
-        return summary.with({{"written", write}, {"entries", gallery.entries.size()}, {"people", people.size()}});
+        if (write) save(std::move(found), call);
+        return summary.with({{"written", write}, {"entries", entries}, {"people", people}});
     }
 };
 

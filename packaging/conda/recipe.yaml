@@ -40,6 +40,7 @@ requirements:
     - openssl
     - zlib
     - libarchive
+    - icu
     - onnx 1.21.*
     - flatbuffers
     - libprotobuf

@@ -29,7 +29,7 @@ std::string example_in(const std::string& page, const std::string& heading) {
 TEST(Program, EveryCommandHasHelpWithAnExample) {
     const std::string overview = run_program({"--help"}).out;
     for (const std::string command : {"restore", "degrade", "enrol", "verify", "identify", "evaluate", "run", "check",
-                                      "nodes", "model", "replay", "devices", "merge", "train"}) {
+                                      "nodes", "model", "replay", "devices", "merge", "train", "gallery"}) {
         EXPECT_THAT(overview, HasSubstr("  " + command + " "));
         const Outcome help = run_program({command, "--help"});
         EXPECT_EQ(help.status, 0);

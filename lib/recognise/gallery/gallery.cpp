@@ -11,9 +11,9 @@
 #include <fstream>
 #include <ranges>
 #include <stdexcept>
-#include <unordered_set>
 
 #include "lib/files/file.hpp"
+#include "lib/files/names.hpp"
 #include "lib/files/order.hpp"
 
 namespace unshimmer::recognise {
@@ -75,6 +75,7 @@ struct Reader {
         return value;
     }
     std::string text() { return std::string(block(number())); }
+    std::string name() { return files::normal_name(block(number())); }
     std::vector<float> floats(std::size_t count) {
         if (count == 0) damaged("its descriptors are empty");
         const std::string_view bytes = block(count * sizeof(float));
@@ -88,7 +89,7 @@ struct Reader {
         return {floats(length), blur, its_version > 1 ? text() : ""};
     }
     Entry entry(std::size_t length) {
-        Entry value{text(), text(), text()};
+        Entry value{name(), text(), text()};
         const std::uint32_t flags = number();
         value.generated = (flags & generated_flag) != 0;
         value.signature = signature(length);
@@ -113,18 +114,6 @@ void sort_items(std::vector<Item>& items) {
 void sort_by_file(Gallery& gallery) {
     sort_items(gallery.entries);
     sort_items(gallery.misses);
-}
-
-void append(Gallery& gallery, Gallery newer) {
-    std::unordered_set<std::string_view> files;
-    for (const Entry& entry : newer.entries) files.insert(entry.file);
-    for (const Miss& miss : newer.misses) files.insert(miss.file);
-    const auto replaced = [&](const auto& item) { return files.contains(item.file); };
-    std::erase_if(gallery.entries, replaced);
-    std::erase_if(gallery.misses, replaced);
-    std::ranges::move(newer.entries, std::back_inserter(gallery.entries));
-    std::ranges::move(newer.misses, std::back_inserter(gallery.misses));
-    sort_by_file(gallery);
 }
 
 std::string to_bytes(const Gallery& gallery) {
@@ -186,7 +175,7 @@ Gallery read_gallery(const std::filesystem::path& path) {
     const std::size_t length = in.number();
     for (std::uint32_t left = in.number(); left > 0; --left) gallery.entries.push_back(in.entry(length));
     for (std::uint32_t left = in.number(); left > 0; --left)
-        gallery.misses.push_back({in.text(), in.text(), in.text()});
+        gallery.misses.push_back({in.name(), in.text(), in.text()});
     if (!in.rest.empty()) in.damaged("bytes follow its end");
     return gallery;
 }

@@ -48,10 +48,6 @@ struct Gallery {
 /// Puts entries and misses in the order in which a folder lists their files.
 void sort_by_file(Gallery& gallery);
 
-/// Adds `newer` to `gallery`, where it replaces whatever came from the same files. The result is in the order of
-/// its files, however it was put together.
-void append(Gallery& gallery, Gallery newer);
-
 /// The bytes of a gallery file, as docs/recognition.md lays them out.
 std::string to_bytes(const Gallery& gallery);
 

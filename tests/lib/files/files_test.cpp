@@ -46,7 +46,7 @@ TEST_F(Files, AFileIsReplacedOnlyOnRequest) {
     EXPECT_EQ(read_file(other), "new");
 }
 
-TEST_F(Files, WhatAKilledRunLeftIsReusedAndWhatALiveOneHoldsIsNot) {
+TEST_F(Files, WhatAKilledRunLeftIsClearedAndWhatALiveOneHoldsIsNot) {
     const fs::path path = folder / std::string(255, 'n');
     const fs::path temporary = OutputFile(path, Existing::refuse).temporary_path();
     folder.write(temporary, "left by a killed run");
@@ -55,6 +55,39 @@ TEST_F(Files, WhatAKilledRunLeftIsReusedAndWhatALiveOneHoldsIsNot) {
     EXPECT_THAT(error_of([&] { write_file(path, "", Existing::refuse); }), HasSubstr("another run is writing it"));
     file.commit();
     EXPECT_EQ(read_file(path), "new");
+}
+
+TEST_F(Files, AReplacedFileKeepsItsModeAndIsNeverMoreOpenMeanwhile) {
+    const fs::path path = folder.write("a.txt", "old");
+    fs::permissions(path, fs::perms{0440});
+    OutputFile file(path, Existing::replace);
+    EXPECT_EQ(fs::status(file.temporary_path()).permissions(), fs::perms{0640});
+    file.commit();
+    EXPECT_EQ(fs::status(path).permissions(), fs::perms{0440});
+}
+
+TEST_F(Files, ALinkIsWrittenThroughAndSharesItsFilesLock) {
+    const fs::path real = folder.write("store/a.txt", "old"), link = folder / "link";
+    fs::create_symlink("store/a.txt", folder / "between");
+    fs::create_symlink("between", link);
+    OutputFile file(link, Existing::replace);
+    EXPECT_THAT(error_of([&] { write_file(real, "", Existing::replace); }), HasSubstr("another run is writing it"));
+    file.write("new");
+    file.commit();
+    EXPECT_TRUE(fs::is_symlink(link));
+    EXPECT_EQ(read_file(real), "new");
+
+    fs::remove_all(folder / "store");
+    EXPECT_THAT(error_of([&] { write_file(link, "", Existing::replace); }), HasSubstr("store, which is not there"));
+}
+
+TEST_F(Files, ARunThatLostItsHiddenFileNeverCommitsAnothers) {
+    const fs::path path = folder.write("a.txt", "old");
+    OutputFile first(path, Existing::replace);
+    fs::remove(first.temporary_path());
+    const OutputFile second(path, Existing::replace);
+    EXPECT_THAT(error_of([&] { first.commit(); }), HasSubstr("another run has taken over"));
+    EXPECT_EQ(read_file(path), "old");
 }
 
 TEST_F(Files, ImpossibleOutputsAreNamedBeforehand) {

@@ -49,6 +49,27 @@ TEST_F(Planning, ListsAFolderInNaturalOrderAndNamesWhatItSkips) {
     EXPECT_THAT(warnings, ElementsAre(testing::EndsWith("skipped what is no picture or video: notes.txt")));
 }
 
+TEST_F(Planning, PassesOverWhatSystemsAddToAFolder) {
+    touch({"in/a.png", "in/@eaDir/a.png/thumb.jpg", "in/#recycle/b.png", "in/$Recycle.Bin/c.png", "in/__MACOSX/a.png",
+           "in/@bo/1.png", "in/@bo/@eaDir/1.png/thumb.jpg", "in/Thumbs.db"});
+    EXPECT_THAT(listed({folder / "in"}), ElementsAre("@bo/1.png=@bo", "a.png=a"));
+    EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Planning, NamesAnEntryThatCannotBeRead) {
+    touch({"in/a.png"});
+    fs::create_symlink("b.png", folder / "in/b.png");
+    EXPECT_THAT(listed({folder / "in"}), ElementsAre("a.png=a", "b.png=b"));  // which fails alone, when it is read
+    fs::create_symlink("cy", folder / "in/cy");
+    EXPECT_THAT([&] { listed({folder / "in"}); }, fails_with("in/cy: cannot read it: Too many levels", "move it"));
+    EXPECT_THAT(listed({folder.write("list.csv", "in/a.png,Ann\nin/cy,Cy\n")}), ElementsAre("a.png=Ann", "cy=Cy"));
+}
+
+TEST_F(Planning, SaysWhenARowAmongNamedOnesIsCalledAfterItsFile) {
+    listed({folder.write("list.csv", "1.png,Ann\n2.png,\n")});
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("line 2: it has no subject, so the person is called `2`")));
+}
+
 TEST_F(Planning, KnowsAPictureByItsContent) {
     const std::string png = encode_picture("a.png", {test::noise({4, 4}, CV_8UC3)}, {}, warn);
     for (const char* name : {"in/no_extension", "in/really_png.jpg", "in/really_png.mp4"}) folder.write(name, png);

@@ -1,2 +1,2 @@
-unshimmer_add_test(recognise SOURCES decisions_test.cpp embedder_test.cpp gallery_test.cpp
+unshimmer_add_test(recognise SOURCES change_test.cpp decisions_test.cpp embedder_test.cpp gallery_test.cpp
     LIBRARIES unshimmer::recognise unshimmer::test_portrait)

@@ -14,8 +14,6 @@ namespace {
 
 using namespace std::string_literals;
 using testing::AllOf;
-using testing::ElementsAre;
-using testing::Field;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -73,14 +71,6 @@ TEST(Gallery, KnowsARecogniserByItsFingerprintAlone) {
     EXPECT_NO_THROW(check_recogniser("g", {"old name", "abc"}, {"new name", "abc"}));
     EXPECT_THAT(([] { check_recogniser("g", {"first", "abc"}, {"second", "abd"}); }),
                 ThrowsMessage<std::runtime_error>(AllOf(HasSubstr("first"), HasSubstr("second"))));
-}
-
-TEST(Gallery, AppendingReplacesWhatCameFromTheSameFile) {
-    Gallery gallery{{}, {{"kept", "1"}, {"stale", "2"}, {"now faceless", "3"}}, {{"now found", "4"}}};
-    append(gallery, {{}, {{"fresh", "2"}, {"now found", "4"}}, {{"now faceless", "3"}}});
-    EXPECT_THAT(gallery.entries, ElementsAre(Field(&Entry::name, "kept"), Field(&Entry::name, "fresh"),
-                                             Field(&Entry::name, "now found")));
-    EXPECT_THAT(gallery.misses, ElementsAre(Field(&Miss::file, "3")));
 }
 
 TEST(Index, ScoresAreSymmetricAndAFaceScoresOneAgainstItself) {
