@@ -16,6 +16,7 @@
 #include "cli/session.hpp"
 #include "graph/snapshot.hpp"
 #include "lib/files/file.hpp"
+#include "lib/files/text.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -354,8 +355,8 @@ int replay(const Arguments& arguments) {
     if (!seal.is_null()) tell(fmt::format("{}: its seal is {}", path, seal.get<std::string>()));
     const std::vector<std::string> changes(replay.changes().begin(), replay.changes().end());
     std::string text = difference.verdict();
-    for (const std::string& line : difference.lines()) text += "\n  " + line;
-    for (const std::string& change : changes) text += "\nnote: " + change;
+    for (const std::string& line : difference.lines()) text += "\n  " + files::printable(line);
+    for (const std::string& change : changes) text += "\nnote: " + files::printable(change);
     const Json answer{
         {"verdict", difference.verdict()}, {"differences", difference.lines()}, {"changes", changes}, {"seal", seal}};
     print_result(arguments, graph::to_value(answer), text);
