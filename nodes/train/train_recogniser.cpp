@@ -20,7 +20,7 @@ struct TrainRecogniser : Sink {
     Param<double> contrast{
         "contrast", 0.015, {0, 1000}, "the weight of the loss for telling a face from the latest others"};
     Param<double> join{"join",
-                       0.75,
+                       0.6,
                        {0, 100},
                        "the weight with which dlib's own descriptor follows the result's, in use; 0 leaves it out"};
     Param<int> survey{"survey",

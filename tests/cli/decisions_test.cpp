@@ -141,9 +141,9 @@ TEST_F(Decisions, FarClipsFindTheirPeopleOnAnotherDay) {
     const std::filesystem::path data = std::getenv("UNSHIMMER_DATA") ? std::getenv("UNSHIMMER_DATA") : "";
     if (data.empty() || !exists(data / "otherday")) GTEST_SKIP() << "UNSHIMMER_DATA names no folder with `otherday`";
     const json rates = json::parse(test::run_program({"evaluate", data / "otherday/far", "--shard", "1/3", "--gallery",
-                                                      data / "otherday/gallery.csv", "--json"})
+                                                      data / "otherday/gallery.csv", "--precision", "fp32", "--json"})
                                        .out);
-    EXPECT_GE(rates["top1"], 0.66);
+    EXPECT_GE(rates["top1"], 0.68);
     EXPECT_LE(rates["accepted_impostor"], 0.01);
     EXPECT_LE(rates["excluded_genuine"], 0.02);
 }

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include <cstring>
+#include <exiv2/xmp_exiv2.hpp>
 
 #include "lib/face/track_table.hpp"
 #include "lib/files/csv.hpp"
@@ -197,6 +198,7 @@ TEST_F(Mutated, PicturesAreRefusedByNameOrReadAndWrittenAgain) {
             encode_picture(name, media::read_picture(path, unheard), {}, unheard);
         })) << name;
     }
+    Exiv2::XmpParser::terminate();  // which frees its table of namespaces, so that only real leaks are left
 }
 
 }  // namespace
