@@ -1,5 +1,4 @@
 // An embedded engine's whole life, from its constructor to `finish`, with one face in each frame.
-// As any program that embeds it in a virtual machine, run this with OPENCV_IPP=disabled.
 
 #include <benchmark/benchmark.h>
 
