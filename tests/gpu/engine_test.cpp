@@ -136,7 +136,8 @@ TEST_F(EngineOnAGpu, DiffusionAgreesWithTheProcessor) {
 
 TEST_F(EngineOnAGpu, EmbedAgreesWithTheProcessor) {
     if (!exists(network::shipped_models_folder() / "dlib.safetensors")) GTEST_SKIP() << "dlib's weights are not here";
-    expect_agreement("embed", {}, [](const Face& face) { return std::vector{face["embedding"].image("descriptor")}; });
+    expect_agreement("embed", {{"recogniser", "dlib"}},
+                     [](const Face& face) { return std::vector{face["embedding"].image("descriptor")}; });
 }
 
 /// The processor time that this process has used, in its own code and in the kernel.

@@ -129,6 +129,8 @@ KeepLoaded::KeepLoaded() { keeper = this; }
 KeepLoaded::~KeepLoaded() { keeper = nullptr; }
 
 void KeepLoaded::offer(std::shared_ptr<const void> network) {
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
     if (KeepLoaded* const current = keeper) current->kept_.push_back(std::move(network));
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <opencv2/core.hpp>
 #include <stdexcept>
 
@@ -85,14 +86,15 @@ Model joined(Model own, const Model& dlib, float weight) {
 Model load_student(const fs::path& file, const std::string& name, network::Backend backend) {
     const network::Weights weights = network::read_safetensors(file);
     weights.expect(student_mark, "a recogniser");
+    const float weight = weights.contains(dlib_weight_name) ? weights.at(dlib_weight_name).row().at<float>(0) : 0;
+    auto dlib = std::async(weight == 0 ? std::launch::deferred : std::launch::async, load_dlib, backend);
     const network::Network student = on_dlib_chips(student_graph, weights, 2, backend);
     const auto describe = [student](const cv::Mat& chip) {
         const cv::Mat rows = outputs_for(student, std::array{chip, mirrored(chip)}, dlib_feeding);
         return cv::Mat((rows.row(0) + rows.row(1)) / 2);
     };
     Model own{{name, files::sha256_of_file(file)}, dlib_feeding, student.backend(), {name}, describe};
-    const float weight = weights.contains(dlib_weight_name) ? weights.at(dlib_weight_name).row().at<float>(0) : 0;
-    return weight == 0 ? own : joined(std::move(own), load_dlib(backend), weight);
+    return weight == 0 ? own : joined(std::move(own), dlib.get(), weight);
 }
 
 Model load_onnx(const fs::path& file, const std::string& name, network::Backend backend, Feeding feeding) {

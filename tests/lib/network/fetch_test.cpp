@@ -131,8 +131,8 @@ with tarfile.open("\u00e9 100%?#.tar.gz", "w:gz") as package:
     for name in ("t.npz", "t.pth"):
         package.add(name, "package/" + name)
 )");
-    ASSERT_EQ(std::system(("cd '" + sources.path().string() + "' && " PYTHON " make.py").c_str()),
-              0);  // NOLINT(bugprone-command-processor)
+    const std::string command = "cd '" + sources.path().string() + "' && " PYTHON " make.py";
+    ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
     for (const std::string name : {"t.pth", "t.npz"}) {
         model = {.url = "https://example.invalid/" + name,
                  .sha256 = files::sha256_of_file(sources / name),
