@@ -29,10 +29,6 @@ fs::file_status status_of(const fs::path& path) {
     return fs::status(path, unreadable);
 }
 
-bool extension_in(const fs::path& path, std::string_view list) {
-    return path.has_extension() && list.find(extension_of(path) + ' ') != std::string_view::npos;
-}
-
 /// By content first, so that a wrong extension does no harm; by name for the rest, so that a broken file fails aloud.
 Kind kind_of(const fs::path& file) {
     if (extension_in(file, ".gif .apng .mjpg .mjpeg ")) return Kind::video;  // these begin as a picture does

@@ -63,7 +63,7 @@ bool has_raw_extension(const std::filesystem::path& path) {
     constexpr std::string_view extensions =
         ".3fr .arw .cr2 .cr3 .crw .dcr .dng .erf .iiq .kdc .mef .mos .mrw .nef .nrw .orf .pef .raf .rw2 .rwl .sr2 .srf "
         ".srw .x3f ";
-    return path.has_extension() && extensions.find(extension_of(path) + ' ') != std::string_view::npos;
+    return extension_in(path, extensions);
 }
 
 Decoded decode_common(const std::filesystem::path& path, std::string& file) {

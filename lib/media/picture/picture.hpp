@@ -35,6 +35,9 @@ struct PictureOptions {
 /// The extension with its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
 
+/// Whether that is in a list such as ".jpg .png ", where a space follows each.
+bool extension_in(const std::filesystem::path& path, std::string_view list);
+
 /// The format that a file of this name is written in, if it is a picture's name.
 std::optional<PictureFormat> picture_format(const std::filesystem::path& path);
 

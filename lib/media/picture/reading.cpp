@@ -29,7 +29,7 @@ bool is_picture_file(const fs::path& path) {
     if (is_fits(start)) return !is_fits_clip(path);
 
     constexpr std::string_view only_read = ".avif .fit .fits .fts .heic .heif .hif .jp2 .jxl ";
-    if (path.has_extension() && only_read.find(extension_of(path) + ' ') != only_read.npos) return true;
+    if (extension_in(path, only_read)) return true;
     return is_file && (is_heif(start) || cv::haveImageReader(path));
 }
 

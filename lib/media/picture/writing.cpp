@@ -76,6 +76,10 @@ std::string extension_of(const fs::path& path) {
     return extension;
 }
 
+bool extension_in(const fs::path& path, std::string_view list) {
+    return path.has_extension() && list.find(extension_of(path) + ' ') != std::string_view::npos;
+}
+
 std::optional<PictureFormat> picture_format(const fs::path& path) {
     const std::string name = extension_of(path);
     if (name == ".png") return {{".png", true, true, true, true}};
