@@ -9,7 +9,10 @@ namespace {
 
 const Names of_air{"strength", "aperture"};
 const Names of_path{"distance", "diameter", "wavelength", "pixel"};
-const Names of_turbulence = joined({of_air, {"sampling", "correlation", "noise", "sway", "shrink", "cn2"}, of_path});
+const Names of_turbulence =
+    joined({of_air,
+            {"sampling", "correlation", "noise", "sway", "shrink", "shake", "pan", "wind", "exposure", "cn2"},
+            of_path});
 
 /// An option that would have no effect is a mistake.
 void refuse(const Arguments& arguments, const Names& names, const std::string& why) {

@@ -1,6 +1,6 @@
 unshimmer_add_library(degrade
     SOURCES
-        elastic.cpp fourier.cpp operations.cpp pupil.cpp tilt.cpp turbulence.cpp varying_blur.cpp zernike.cpp
+        elastic.cpp fourier.cpp mount.cpp operations.cpp pupil.cpp tilt.cpp turbulence.cpp varying_blur.cpp zernike.cpp
         device/operations.cpp
     LIBRARIES unshimmer::imaging opencv_core opencv_imgproc opencv_imgcodecs PkgConfig::libav)
 

@@ -86,4 +86,13 @@ cv::Mat TiltField::operator()(const cv::Mat& white) const {
     return field(cv::Rect({2 * step_px_, 2 * step_px_}, size_));
 }
 
+void TiltField::blow(cv::Mat2f white, double by_px) const {
+    cv::Mat2f turns(1, white.cols);
+    for (int x = 0; x < white.cols; ++x) {
+        const double angle = 2 * pi * signed_index(x, white.cols) * by_px / (white.cols * step_px_);
+        turns(x) = cv::Vec2d(std::cos(angle), std::sin(angle));
+    }
+    cv::mulSpectrums(white, cv::repeat(turns, white.rows, 1), white, 0);
+}
+
 }  // namespace unshimmer::degrade

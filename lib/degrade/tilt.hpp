@@ -20,6 +20,9 @@ public:
     /// The tilt along x and y at each pixel (CV_32FC2), with a variance of 1 on each axis.
     cv::Mat operator()(const cv::Mat& white) const;
 
+    /// Changes the noise so that its field lies `by_px` further to the right: Taylor's frozen flow.
+    void blow(cv::Mat2f white, double by_px) const;
+
 private:
     cv::Size size_;
     int step_px_;        ///< between the points at which the field is drawn

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <opencv2/imgproc.hpp>
+#include <unshimmer/seed.hpp>
 
 #include "lib/degrade/operations.hpp"
 
@@ -40,6 +42,8 @@ Turbulence::Turbulence(cv::Size scene_size, const Conditions& conditions, std::u
       pupil_(conditions.d_over_r0),
       tilt_(nyquist_size_, aperture(conditions, nyquist_size_)),
       blur_(nyquist_size_, aperture(conditions, nyquist_size_), pupil_.psf_side()),
+      mount_(nyquist_size_, conditions.shake_px / conditions.sampling, conditions.pan_px / conditions.sampling,
+             mix_seed(seed, 1)),
       random_(seed),
       tilt_noise_(tilt_.noise_size(), CV_32FC2),
       pupil_noise_(blur_.cells(), pupil_.modes(), CV_32F) {
@@ -53,12 +57,15 @@ Image Turbulence::filmed(const Image& scene) {
     using namespace operations;
     CV_Assert(scene.size() == scene_size_);
     const cv::Mat2f tilt = tilt_(tilt_noise_);
+    find_sources(tilt);
     Image light = resample(to_linear(scene), nyquist_size_);
-    light = blur(light, blur_, [&](int cell, cv::Point centre) { return psf(cell, tilt(centre)); });
-    light = sample(light, sources(tilt), warped_);
+    light = blur(light, blur_, [&](int cell, cv::Point centre) { return smeared(psf(cell, tilt(centre)), centre); });
+    light = sample(light, sources_, warped_);
     Image frame = add_noise(to_srgb(resample(light, frame_size_)), sensor_noise(light.type()));
     advance(tilt_noise_);
     advance(pupil_noise_);
+    if (conditions_.wind_px != 0) tilt_.blow(tilt_noise_, conditions_.wind_px / conditions_.sampling);
+    mount_.advance();
     ++frame_;
     return frame;
 }
@@ -82,19 +89,35 @@ cv::Mat Turbulence::psf(int cell, cv::Vec2f tilt) {
     return pupil_.psf(white);
 }
 
+/// A blur drawn out along the way that its place moves while the shutter is open.
+cv::Mat Turbulence::smeared(const cv::Mat& psf, cv::Point place) const {
+    if (conditions_.exposure == 0 || frame_ == 0) return psf;
+    const cv::Vec2d way = (sources_(place) - last_sources_(place)) * conditions_.exposure;
+    const int moments = 1 + 2 * cvCeil(std::min<double>(cv::norm(way), psf.cols));
+    cv::Mat sum = cv::Mat::zeros(psf.size(), CV_32F), shifted;
+    for (int moment = 0; moment < moments; ++moment) {
+        const cv::Vec2d by = way * ((moment + 0.5) / moments - 0.5);
+        cv::warpAffine(psf, shifted, cv::Matx23d(1, 0, by[0], 0, 1, by[1]), psf.size());
+        sum += shifted;
+    }
+    return sum / cv::sum(sum)[0];
+}
+
 /// Where each pixel's light comes from.
-const cv::Mat& Turbulence::sources(const cv::Mat& tilt) {
+void Turbulence::find_sources(const cv::Mat& tilt) {
     const double reach = conditions_.sway_px / conditions_.sampling;
     const auto sway = [&](int axis) { return std::sin(2 * pi * frame_ / sway_period[axis] + sway_phase_[axis]); };
     const cv::Vec2f offset(reach * sway(0), reach * sway(1) / 2);
     const float shift = rms_shift(conditions_.d_over_r0);
 
+    const cv::Matx23f aim = mount_.offset();
+    std::swap(sources_, last_sources_);
     sources_.create(tilt.size());
     for (int y = 0; y < tilt.rows; ++y) {
         const auto* row = tilt.ptr<cv::Vec2f>(y);
-        for (int x = 0; x < tilt.cols; ++x) sources_(y, x) = cv::Vec2f(x, y) + offset - row[x] * shift;
+        for (int x = 0; x < tilt.cols; ++x)
+            sources_(y, x) = cv::Vec2f(x, y) + offset - row[x] * shift + aim * cv::Vec3f(x, y, 1);
     }
-    return sources_;
 }
 
 /// Noise of one size on sRGB values grows with the light much as photon noise does.

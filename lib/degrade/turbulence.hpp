@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <opencv2/core.hpp>
 
+#include "lib/degrade/mount.hpp"
 #include "lib/degrade/pupil.hpp"
 #include "lib/degrade/tilt.hpp"
 #include "lib/degrade/varying_blur.hpp"
@@ -20,6 +21,10 @@ struct Conditions {
     double noise = 2;          ///< the sensor's standard deviation, in levels of 255
     double sway_px = 0;        ///< how far the subject drifts to each side
     double shrink = 1;         ///< the scene's pixels in one pixel
+    double shake_px = 0;       ///< the deviation of the camera's shake, on each axis
+    double pan_px = 0;         ///< how far the camera turns to the right in each frame
+    double wind_px = 0;        ///< how far the warp blows to the right in each frame
+    double exposure = 0;       ///< the share of each frame's time for which the shutter is open
 };
 
 /// A level path through even turbulence, in metres.
@@ -53,7 +58,8 @@ private:
     Image filmed(const Image& scene);
     void advance(cv::Mat& white);
     cv::Mat psf(int cell, cv::Vec2f tilt);
-    const cv::Mat& sources(const cv::Mat& tilt);
+    cv::Mat smeared(const cv::Mat& psf, cv::Point place) const;
+    void find_sources(const cv::Mat& tilt);
     const cv::Mat& sensor_noise(int type);
 
     Conditions conditions_;
@@ -63,6 +69,7 @@ private:
     Pupil pupil_;
     TiltField tilt_;
     VaryingBlur blur_;
+    Mount mount_;
     cv::RNG random_;
     cv::Vec2d sway_phase_;
     cv::Mat tilt_noise_;
@@ -70,7 +77,7 @@ private:
     int frame_ = 0;
 
     // Kept between frames, because fresh pages cost as much as filling them.
-    cv::Mat2f sources_;
+    cv::Mat2f sources_, last_sources_;
     cv::Mat warped_, noise_;
 };
 

@@ -34,6 +34,11 @@ struct TurbulenceNode {
     Param<double> noise{"noise", defaults.noise, {0, 255}, "the sensor's standard deviation", "levels of 255"};
     Param<double> sway{"sway", defaults.sway_px, {0, 1000}, "how far the subject drifts to each side", "px"};
     Param<double> shrink{"shrink", defaults.shrink, {1, 64}, "make the frames this many times smaller first"};
+    Param<double> shake{"shake", defaults.shake_px, {0, 1000}, "the camera's shake, as a standard deviation", "px"};
+    Param<double> pan{"pan", defaults.pan_px, {-1000, 1000}, "how fast the camera turns to the right", "px a frame"};
+    Param<double> wind{"wind", defaults.wind_px, {-1000, 1000}, "how fast the warp blows to the right", "px a frame"};
+    Param<double> exposure{
+        "exposure", defaults.exposure, {0, 1}, "the share of each frame's time in which movement blurs the picture"};
     Param<std::optional<double>> cn2{
         "cn2", std::nullopt, {0, 1e-10}, "set the air by its path, in place of strength and aperture", "m^(-2/3)"};
     Param<double> distance{"distance", 1000.0, {1, 1e6}, "with cn2: the distance from the lens to the subject", "m"};
@@ -48,7 +53,7 @@ struct TurbulenceNode {
 
     void setup(Call& call) {
         if (has_queues()) call.use_stream();
-        conditions = {strength, sampling, aperture, correlation, noise, sway, shrink};
+        conditions = {strength, sampling, aperture, correlation, noise, sway, shrink, shake, pan, wind, exposure};
         if (!*cn2) return;
         const Path path{distance, diameter, wavelength * 1e-9, **cn2};
         const double pixel_m = *pixel ? **pixel * 1e-3 : path.nyquist_pixel_m() / sampling;

@@ -153,6 +153,39 @@ TEST(Turbulence, TheSeedAloneDecidesTheFrames) {
     EXPECT_GT(cv::norm(frame(1), frame(2), cv::NORM_INF), 0.05);
 }
 
+TEST(Turbulence, WindCarriesFrozenAirToTheRight) {
+    const TiltField field({96, 32}, 16);
+    cv::RNG random(3);
+    const cv::Mat white = white_noise(random, field.noise_size(), CV_32FC2), before = field(white).clone();
+    field.blow(white, 12);
+    EXPECT_LT(cv::norm(field(white).colRange(12, 96), before.colRange(0, 84), cv::NORM_INF), 1e-3);
+}
+
+TEST(Turbulence, APanMovesThePictureAndTheExposureSmearsItOnlyThatWay) {
+    const cv::Mat scene = texture({96, 48}, CV_32F);
+    const auto second_frame = [&](double pan_px, double exposure) {
+        Turbulence air(scene.size(), {.d_over_r0 = 0, .noise = 0, .pan_px = pan_px, .exposure = exposure}, 1);
+        air.film(scene);
+        return air.film(scene);
+    };
+    const cv::Mat fixed = second_frame(0, 1), panned = second_frame(9, 0);
+    EXPECT_LT(cv::norm(panned.colRange(0, 87), fixed.colRange(9, 96), cv::NORM_INF), 1e-3);
+    cv::Mat smear;
+    cv::blur(imaging::to_linear(panned), smear, {9, 1});
+    const cv::Range middle(8, 72);
+    EXPECT_LT(cv::norm(second_frame(9, 1).colRange(middle), imaging::to_srgb(smear).colRange(middle), cv::NORM_INF),
+              0.01);
+}
+
+TEST(Mount, ShakesByTheDeviationAsked) {
+    Mount mount({200, 100}, 10, 0, 1);
+    constexpr int frames = 4000;
+    double squares = 0;
+    for (int frame = 0; frame < frames; ++frame, mount.advance())
+        squares += cv::norm(mount.offset() * cv::Vec3d(100, 50, 1), cv::NORM_L2SQR);
+    EXPECT_NEAR(std::sqrt(squares / (2 * frames)), 10, 0.5);
+}
+
 TEST(Turbulence, TakesAnySizeAndSampling) {
     for (const cv::Size size : {cv::Size(1, 1), cv::Size(3, 50), cv::Size(97, 61)}) {
         for (const double sampling : {0.5, 1.0, 3.7}) {
