@@ -6,7 +6,7 @@ add_executable(unshimmer
     # The commands
     gallery.cpp
     calibrate.cpp check.cpp degrade.cpp devices.cpp enrol.cpp evaluate.cpp evaluate_pictures.cpp identify.cpp merge.cpp
-    model.cpp nodes.cpp replay.cpp restore.cpp run.cpp train.cpp verify.cpp
+    model.cpp nodes.cpp replay.cpp restore.cpp run.cpp steady.cpp train.cpp verify.cpp
     # What they record of a run
     evidence/case.cpp evidence/difference.cpp evidence/evidence.cpp evidence/exhibits.cpp evidence/html.cpp
     evidence/page.cpp

@@ -5,6 +5,7 @@
 namespace unshimmer::cli {
 
 Command restore_command();
+Command steady_command();
 Command degrade_command();
 Command train_command();
 
@@ -26,12 +27,12 @@ Command devices_command();
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
     return {
-        restore_command(),  degrade_command(),   train_command(),
+        restore_command(),  steady_command(),    degrade_command(), train_command(),
 
-        enrol_command(),    gallery_command(),   verify_command(), identify_command(),
+        enrol_command(),    gallery_command(),   verify_command(),  identify_command(),
         evaluate_command(), calibrate_command(), merge_command(),
 
-        run_command(),      check_command(),     nodes_command(),  replay_command(),
+        run_command(),      check_command(),     nodes_command(),   replay_command(),
         model_command(),    devices_command(),
     };
 }

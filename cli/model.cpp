@@ -11,6 +11,7 @@
 #include "lib/files/file.hpp"
 #include "lib/network/models/denoiser.hpp"
 #include "lib/network/models/detector.hpp"
+#include "lib/network/models/filter.hpp"
 #include "lib/network/models/lttgan.hpp"
 #include "lib/network/models/prior.hpp"
 #include "lib/network/store/fetch.hpp"
@@ -109,18 +110,26 @@ network::Graph graph_for(const network::Weights& weights, const Arguments& argum
         const auto layout = LttGanLayout::of(weights);
         return lttgan_graph(layout, static_cast<int>(arguments.integer("forks", 0, layout.max_forks).value_or(0)));
     }
-    if (weights.contains(DetectorLayout::mark)) {
+    const auto side_for = [&](int step) {
         take_only(arguments, {"name", "output", "overwrite", "size"});
-        const auto layout = DetectorLayout::of(weights);
-        const int step = layout.largest_stride(),
-                  side = static_cast<int>(arguments.integer("size", step, 8192).value_or(640));
+        const int side = static_cast<int>(arguments.integer("size", step, 8192).value_or(640));
         if (side % step != 0) throw UsageError(fmt::format("--size: {} is not a multiple of {}", side, step));
+        return side;
+    };
+    if (weights.contains(DetectorLayout::mark)) {
+        const auto layout = DetectorLayout::of(weights);
+        const int side = side_for(layout.largest_stride());
         return detector_graph(layout, {1, 3, side, side});
+    }
+    if (weights.contains(FilterLayout::mark)) {
+        const auto layout = FilterLayout::of(weights);
+        const int side = side_for(layout.largest_stride());
+        return filter_graph(layout, {1, side, side, filter_plane::count});
     }
     take_only(arguments, {"name", "output", "overwrite"});
     if (weights.contains(DenoiserLayout::mark)) return denoiser_graph(DenoiserLayout::of(weights));
     if (weights.contains(recognise::student_mark)) return recognise::student_graph(1);
-    weights.expect("layer.0.weight", "LTT-GAN, a denoiser, a face detector or a recogniser");
+    weights.expect("layer.0.weight", "LTT-GAN, a denoiser, a face detector, a filter or a recogniser");
     return recognise::dlib_graph(1);
 }
 
@@ -158,7 +167,8 @@ Command model_command() {
             .options = {{"from", "SOURCE", "fetch from this address, or from a file downloaded elsewhere", Option::own},
                         {"output,o", "FILE.onnx", "where to export", Option::own},
                         {"forks", "N", "export LTT-GAN with 2^N branches (default 0)", Option::own},
-                        {"size", "N", "export the detector for pictures of N x N px (default 640)", Option::own},
+                        {"size", "N", "export the detector or the filter for pictures of N x N px (default 640)",
+                         Option::own},
                         option::overwrite,
                         option::json},
             .examples = {"model list", "model fetch vgg16", "model export lttgan -o lttgan.onnx --forks 3"},

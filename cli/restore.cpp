@@ -11,7 +11,7 @@ Command restore_command() {
         .graphs = {"restore"},
         .operands = {option::input},
         .options = {option::output},
-        .listed = joined({{"method", "frames", "faces", "branches", "blend", "scale", "model", "plain"},
+        .listed = joined({{"method", "frames", "scene", "faces", "branches", "blend", "scale", "model", "plain"},
                           listed::reading,
                           listed::finding,
                           listed::writing}),

@@ -10,7 +10,7 @@
 namespace unshimmer::cli {
 namespace {
 
-const std::vector<std::string> networks{"prior", "lttgan", "atddpm", "detector", "recogniser"};
+const std::vector<std::string> networks{"prior", "lttgan", "atddpm", "detector", "recogniser", "filter"};
 
 std::string text_of(const Value& summary) {
     std::string text =
@@ -48,9 +48,10 @@ Command train_command() {
         .name = "train",
         .summary = "Train or fine-tune a network on a folder of photographs.",
         .graphs = graphs,
-        .operands = {{"network", "NETWORK", "prior, lttgan, atddpm, detector or recogniser", Option::own, true},
-                     {"input", "FOLDER", "photographs of faces; for the detector, with a faces.json", Option::setting,
-                      true}},
+        .operands = {{"network", "NETWORK", "prior, lttgan, atddpm, detector, recogniser or filter", Option::own, true},
+                     {"input", "FOLDER",
+                      "photographs of faces; for the detector, with a faces.json; for the filter, of anything",
+                      Option::setting, true}},
         .options = {{"output,o", "FILE.safetensors",
                      "the weights; a .checkpoint, a .csv of losses and a .png of samples go beside them",
                      Option::setting, true},

@@ -1,3 +1,5 @@
 unshimmer_add_library(fusion
-    SOURCES blur.cpp deconvolution.cpp exposure.cpp flow.cpp fusion.cpp registration.cpp spectrum.cpp weights.cpp
-    LIBRARIES unshimmer::imaging opencv_core opencv_imgproc)
+    SOURCES
+        blur.cpp camera.cpp deconvolution.cpp diagnosis.cpp exposure.cpp filter.cpp filter_input.cpp flow.cpp fusion.cpp
+        registration.cpp spectrum.cpp spread_burst.cpp texture.cpp wander.cpp weights.cpp
+    LIBRARIES unshimmer::imaging unshimmer::network opencv_core opencv_imgproc)

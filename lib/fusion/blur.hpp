@@ -1,11 +1,9 @@
 #pragma once
 
 #include "lib/fusion/spectrum.hpp"
+#include "lib/fusion/subject.hpp"
 
 namespace unshimmer::fusion {
-
-/// What a picture shows, which tells how its power would fall with frequency if it were sharp.
-enum class Subject { face, scene };
 
 /// What explains a picture's power: a sharp subject, seen through a round blur.
 /// The blur's transfer function has a knee and a long tail, as that of registered short exposures has.

@@ -2,17 +2,9 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "lib/fusion/blur.hpp"
+#include "lib/fusion/diagnosis.hpp"
 
 namespace unshimmer::fusion {
-
-/// What is known of a crop besides its pixels.
-struct Evidence {
-    double native_share = 1;  ///< the frame's pixels in one of the crop's
-    cv::Mat noise;            ///< as in `Fused`. Without it the noise is taken to be white, and less is dared
-    double shimmer_px = 0;    ///< as in `Fused`
-    Subject subject = Subject::face;
-};
 
 struct Deconvolved {
     cv::Mat crop;

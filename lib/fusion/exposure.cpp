@@ -12,6 +12,11 @@ namespace unshimmer::fusion {
 namespace {
 
 constexpr int coarsest_side = 24;
+
+/// A scene's coarsest level is shrunk by this at most. That reaches as far as any air shifts it, and on a coarser one a
+/// moving thing would drag its surroundings along.
+constexpr int most_scene_shrink = 8;
+
 constexpr double denoising_sigma = 0.5;
 
 /// The finest level of a pyramid has at least this share of the frame's resolution.
@@ -19,22 +24,25 @@ constexpr double finest_share = 0.6;
 
 cv::Size halved(cv::Size size) { return {(size.width + 1) / 2, (size.height + 1) / 2}; }
 
-cv::Mat light_of(const Shot& shot) {
+imaging::CubicPicture light_of(const Shot& shot) {
     cv::Mat light;
-    cv::cvtColor(imaging::to_linear(shot.crop), light, cv::COLOR_RGB2RGBA);
+    cv::cvtColor(imaging::converted(imaging::to_linear(shot.crop), CV_32FC3), light, cv::COLOR_RGB2RGBA);
     if (shot.valid.size() == light.size()) cv::insertChannel(imaging::to_float(shot.valid), light, 3);
-    return light;
+    return imaging::CubicPicture(light);
 }
 
 /// The levels are halves of the crop, so crops of 128 and of 256 px share them.
-std::vector<cv::Mat> pyramid_of(const Shot& shot, Effort effort) {
+std::vector<cv::Mat> pyramid_of(const Shot& shot, Effort effort, Subject subject) {
     constexpr int widest_quick_level = 128;
     double finest_width = shot.crop.cols * shot.native_share() * finest_share;
-    if (effort == Effort::video && 2 * finest_width > widest_quick_level) finest_width /= 2;
+    // A scene's still gains nothing from a finer flow, which takes a wide blur's changes for motion.
+    const bool quick = effort == Effort::video || subject == Subject::scene;
+    if (quick && 2 * finest_width > widest_quick_level) finest_width /= 2;
 
     std::vector<cv::Mat> levels;
     for (cv::Mat level = imaging::luma(shot.crop);; level = imaging::resample(level, halved(level.size()))) {
-        const bool coarsest = std::min(level.cols, level.rows) < 2 * coarsest_side;
+        const bool coarsest = std::min(level.cols, level.rows) < 2 * coarsest_side ||
+                              (subject == Subject::scene && most_scene_shrink * (level.cols - 1) < shot.crop.cols);
         if (coarsest || level.cols < 2 * finest_width)
             levels.insert(levels.begin(), imaging::blurred(level, denoising_sigma));
         if (coarsest) return levels;
@@ -50,7 +58,16 @@ cv::Mat features_of(const cv::Mat& crop) {
 
 double Shot::native_share() const { return std::min(1.0, 1 / imaging::scale_of(transform)); }
 
-Exposure::Exposure(const Shot& shot, Effort effort) : light(light_of(shot)), luma(pyramid_of(shot, effort)) {}
+Exposure::Exposure(const Shot& shot, Effort effort, Subject subject)
+    : luma(pyramid_of(shot, effort, subject)), size_(shot.crop.size()) {
+    if (effort == Effort::video) {
+        light_ = light_of(shot);
+    } else {
+        shot_ = shot;
+    }
+}
+
+imaging::CubicPicture Exposure::light() const { return light_ ? *light_ : light_of(shot_); }
 
 bool repeats(const Shot& a, const Shot& b) {
     // As shares of the brightness. The median is below any sensor's noise; interpolating twice errs only at edges.

@@ -4,6 +4,9 @@
 #include <array>
 #include <opencv2/imgproc.hpp>
 
+#include "lib/imaging/geometry.hpp"
+#include "lib/imaging/pixels.hpp"
+
 namespace unshimmer::fusion {
 namespace {
 
@@ -13,13 +16,6 @@ constexpr double trend_cells = 1;
 
 /// Added to each cell's structure tensor, as a share of the picture's mean: flat parts follow their surroundings.
 constexpr double damping = 0.1;
-
-cv::Mat smoothed(const cv::Mat& cells, double sigma) {
-    const int side = 2 * cvCeil(2 * sigma) + 1;
-    cv::Mat result;
-    cv::GaussianBlur(cells, result, {side, side}, sigma, sigma, cv::BORDER_REFLECT);
-    return result;
-}
 
 /// A symmetric tensor, as xx, xy and yy, times a vector.
 cv::Vec2f times(const cv::Vec3f& tensor, const cv::Vec2f& v) {
@@ -39,6 +35,13 @@ cv::Mat gradient_of(const cv::Mat& picture) {
 
 cv::Size cells_of(cv::Size size) {
     return {(size.width + cell_px - 1) / cell_px, (size.height + cell_px - 1) / cell_px};
+}
+
+cv::Mat smoothed(const cv::Mat& cells, double sigma) {
+    const int side = 2 * cvCeil(2 * sigma) + 1;
+    cv::Mat result;
+    cv::GaussianBlur(cells, result, {side, side}, sigma, sigma, cv::BORDER_REFLECT);
+    return result;
 }
 
 cv::Mat pooled(const cv::Mat& picture, double sigma) {
@@ -67,6 +70,23 @@ cv::Mat sources_of(const cv::Mat& flow, cv::Size from, cv::Size to) {
     return sources;
 }
 
+cv::Mat flow_of(const cv::Matx23d& map, cv::Size size, cv::Size cells) {
+    const cv::Matx23f from_cell = imaging::compose(map - cv::Matx23d::eye(), imaging::resizing(cells, size));
+    const cv::Vec2f to_share(1.0F / size.width, 1.0F / size.height);
+    cv::Mat2f flow(cells);
+    for (int y = 0; y < cells.height; ++y) {
+        for (int x = 0; x < cells.width; ++x) flow(y, x) = cv::Vec2f(from_cell * cv::Vec3f(x, y, 1)).mul(to_share);
+    }
+    return flow;
+}
+
+cv::Mat inside(const cv::Mat& flow) {
+    cv::Mat within;
+    cv::inRange(sources_of(flow, flow.size(), flow.size()), cv::Scalar::all(-0.5),
+                cv::Scalar(flow.cols - 0.5, flow.rows - 0.5), within);
+    return imaging::to_float(within);
+}
+
 cv::Mat moved(const cv::Mat& picture, const cv::Mat& flow, cv::Size size) {
     cv::Mat result;
     cv::remap(picture, result, sources_of(flow, picture.size(), size), cv::noArray(), cv::INTER_LINEAR,
@@ -76,7 +96,9 @@ cv::Mat moved(const cv::Mat& picture, const cv::Mat& flow, cv::Size size) {
 
 cv::Mat moved_like(const cv::Mat& model, const cv::Mat& picture, const cv::Mat& flow) {
     constexpr double black = 1e-6;
-    cv::Mat result = moved(picture, flow, model.size());
+    cv::Mat result = model.clone();
+    cv::remap(picture, result, sources_of(flow, picture.size(), model.size()), cv::noArray(), cv::INTER_LINEAR,
+              cv::BORDER_TRANSPARENT);
     result *= (cv::mean(model)[0] + black) / (cv::mean(result)[0] + black);
     return result;
 }

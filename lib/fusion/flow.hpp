@@ -12,6 +12,9 @@ cv::Mat gradient_of(const cv::Mat& picture);
 /// The cells of a picture, each of about 4 x 4 pixels.
 cv::Size cells_of(cv::Size size);
 
+/// Values on cells, under a Gaussian of `sigma` cells.
+cv::Mat smoothed(const cv::Mat& cells, double sigma);
+
 /// A picture's mean round each cell, under a Gaussian of `sigma` cells.
 cv::Mat pooled(const cv::Mat& picture, double sigma);
 
@@ -21,10 +24,16 @@ cv::Mat spread_over(const cv::Mat& cells, cv::Size size);
 /// For `cv::remap`: the pixel of a picture of size `from` that each pixel of a result of size `to` shows.
 cv::Mat sources_of(const cv::Mat& flow, cv::Size from, cv::Size to);
 
+/// The flow on `cells` that looks where an affine map of the pixels of a picture of `size` does.
+cv::Mat flow_of(const cv::Matx23d& map, cv::Size size, cv::Size cells);
+
+/// CV_32FC1: 1 where a flow looks inside the picture, and 0 elsewhere.
+cv::Mat inside(const cv::Mat& flow);
+
 /// A picture moved by a flow, bilinearly. Past its edge the nearest pixel repeats.
 cv::Mat moved(const cv::Mat& picture, const cv::Mat& flow, cv::Size size);
 
-/// The same for a luma, at the size and the exposure of `model`.
+/// The same for a luma, at the size and the exposure of `model`, which also shows past the picture's edge.
 cv::Mat moved_like(const cv::Mat& model, const cv::Mat& picture, const cv::Mat& flow);
 
 /// The flow that moves a picture by `first`, and the result by `second`.

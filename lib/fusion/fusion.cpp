@@ -54,34 +54,39 @@ private:
     std::vector<imaging::Channels> sum_;
 };
 
-/// The median, so that things that move do not count.
-double shimmer_of(const cv::Mat& flow, cv::Size size) {
-    cv::Mat departure;
-    cv::multiply(flow - cv::mean(flow), cv::Scalar(size.width, size.height), departure);
-    return imaging::quantile(cv::abs(departure), 0.5);
+/// Kish's effective sample size.
+cv::Mat support_of(const std::vector<cv::Mat>& weights) {
+    cv::Mat sum = cv::Mat::zeros(weights.front().size(), CV_32F), squares = sum.clone();
+    for (const cv::Mat& weight : weights) {
+        sum += weight;
+        squares += weight.mul(weight);
+    }
+    return cv::max(sum.mul(sum) / (squares + 1e-20), 1);
 }
 
 }  // namespace
 
-Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effort) {
-    const Registration registration = register_burst(exposures, anchor, effort);
+Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effort, Subject subject) {
+    const Registration registration = register_burst(exposures, anchor, effort, subject);
     std::vector<std::size_t> used;
+    std::vector<cv::Mat> weights;
     for (std::size_t i = 0; i < exposures.size(); ++i) {
-        if (cv::countNonZero(registration.agreement[i]) > 0) used.push_back(i);
+        if (cv::countNonZero(registration.agreement[i]) == 0) continue;
+        used.push_back(i);
+        weights.push_back(registration.agreement[i].mul(registration.luck[i]));
     }
 
-    const cv::Size size = exposures[anchor].light.size();
+    const cv::Size size = exposures[anchor].size();
     std::array halves{Stack(size), Stack(size)};
     imaging::in_parallel(halves.size(), [&](std::size_t half) {
         for (std::size_t n = 0; n < used.size(); ++n) {
-            if (2 * n / used.size() != half) continue;
-            const std::size_t i = used[n];
-            halves[half].add(exposures[i].light, registration.flows[i],
-                             registration.agreement[i].mul(registration.luck[i]));
+            if (2 * n / used.size() == half)
+                halves[half].add(exposures[used[n]].light(), registration.flows[used[n]], weights[n]);
         }
     });
     Fused fused = merged(halves[0], halves[1]);
-    for (const std::size_t i : used) fused.shimmer_px += shimmer_of(registration.flows[i], size) / used.size();
+    fused.support = support_of(weights);
+    fused.shimmer_px = registration.shimmer_px;
     fused.used = std::move(used);
     return fused;
 }

@@ -4,9 +4,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "lib/fusion/flow.hpp"
+#include "lib/fusion/wander.hpp"
 #include "lib/fusion/weights.hpp"
 #include "lib/imaging/in_parallel.hpp"
-#include "lib/imaging/pixels.hpp"
 
 namespace unshimmer::fusion {
 namespace {
@@ -14,8 +14,6 @@ namespace {
 /// Of Gauss-Newton, in the first round and in each later one.
 constexpr int first_steps = 4;
 constexpr int later_steps = 2;
-
-constexpr float most_over_median = 5;
 
 /// A smaller face may lack the anchor's finest levels.
 const cv::Mat& level_of(const Exposure& exposure, std::size_t level) {
@@ -33,33 +31,44 @@ cv::Mat weighted_mean(const std::vector<cv::Mat>& pictures, const std::vector<cv
     return sum / spread_over(total, size);
 }
 
-/// A flow held to what its own spread makes likely of turbulence. What lies beyond that is a thing that moved.
-cv::Mat without_outliers(const cv::Mat& flow) {
-    const cv::Scalar shift = cv::mean(flow);
-    const cv::Mat departure = cv::Mat(flow - shift).reshape(1);
-    const float limit = most_over_median * imaging::quantile(cv::abs(departure), 0.5);
-    return cv::Mat(cv::max(cv::min(departure, limit), -limit)).reshape(2) + shift;
+cv::Mat view_flow(const Exposure& exposure, cv::Size cells) { return flow_of(exposure.view, exposure.size(), cells); }
+
+/// The anchor in the result's view. Where a moving camera missed part of that, other frames show it.
+cv::Mat first_reference(std::span<const Exposure> exposures, std::size_t anchor) {
+    const cv::Mat& own = exposures[anchor].luma.front();
+    if (exposures[anchor].view == cv::Matx23d::eye()) return own;
+    const cv::Size cells = cells_of(own.size());
+    cv::Mat reference = moved(own, view_flow(exposures[anchor], cells), own.size());
+    for (const Exposure& other : exposures)
+        reference = moved_like(reference, other.luma.front(), view_flow(other, cells));
+    return moved_like(reference, own, view_flow(exposures[anchor], cells));
 }
 
-/// Takes the mean out of the flows. Something that moves, and so agrees with no other frame, stays where the anchor has
-/// it.
-void centre(std::vector<cv::Mat>& flows, const std::vector<cv::Mat>& agreement) {
-    const cv::Size size = flows.front().size();
-    cv::Mat2f sum(size, cv::Vec2f());
-    cv::Mat1f total(size, 0.0F);
-    for (std::size_t i = 0; i < flows.size(); ++i) {
-        const cv::Mat1f weight = spread_over(agreement[i], size);
-        for (int cell = 0; cell < size.area(); ++cell) sum[0][cell] += flows[i].at<cv::Vec2f>(cell) * weight[0][cell];
-        total += weight;
-    }
-    for (int cell = 0; cell < size.area(); ++cell) sum[0][cell] /= total[0][cell];
-    const cv::Mat back = inverted(without_outliers(sum));
-    for (cv::Mat& flow : flows) flow = chained(flow, back);
+/// Takes the mean out of the flows, but for the camera's part. Returns the shimmer.
+double centre(Registration& found, std::span<const Exposure> exposures, std::size_t anchor, const Texture& texture) {
+    std::vector<cv::Mat> own(exposures.size());
+    imaging::in_parallel(
+        own.size(), [&](std::size_t i) { own[i] = found.flows[i] - view_flow(exposures[i], found.flows[i].size()); });
+    const Wander wander(own, found.agreement, exposures[anchor].size());
+    const cv::Mat back = inverted(wander.mean(own[anchor], texture));
+    imaging::in_parallel(own.size(), [&](std::size_t i) { found.flows[i] = chained(found.flows[i], back); });
+    return wander.shimmer_px(texture);
+}
+
+/// No frame counts past its own edge, and past the anchor's there is nothing to disagree with.
+void heed_edges(Registration& found, std::size_t anchor) {
+    const cv::Size cells = found.agreement[anchor].size();
+    const auto within = [&](std::size_t i) { return inside(spread_over(found.flows[i], cells)); };
+    const cv::Mat unseen = 1 - within(anchor);
+    imaging::in_parallel(found.flows.size(), [&](std::size_t i) {
+        found.agreement[i] = cv::max(found.agreement[i], unseen).mul(within(i));
+    });
+    found.agreement[anchor] += 1e-3;  // where no frame has a pixel, the anchor's nearest shows
 }
 
 }  // namespace
 
-Registration register_burst(std::span<const Exposure> exposures, std::size_t anchor, Effort effort) {
+Registration register_burst(std::span<const Exposure> exposures, std::size_t anchor, Effort effort, Subject subject) {
     // The level of each round. A round aligns the frames with the last round's mean, and so makes a sharper one.
     const std::size_t finest = exposures[anchor].luma.size() - 1;
     std::vector<std::size_t> rounds(effort == Effort::still ? 1 : 0, 0);
@@ -67,26 +76,31 @@ Registration register_burst(std::span<const Exposure> exposures, std::size_t anc
     if (effort == Effort::still) rounds.push_back(finest);
 
     const std::size_t count = exposures.size();
-    Registration result{.flows = std::vector<cv::Mat>(count, cv::Mat::zeros(1, 1, CV_32FC2)),
+    Registration result{.flows = std::vector<cv::Mat>(count),
                         .agreement = std::vector<cv::Mat>(count, cv::Mat::ones(1, 1, CV_32F))};
-    cv::Mat reference = exposures[anchor].luma.front();
+    cv::Mat reference = first_reference(exposures, anchor);
+    Texture texture(reference);
     for (std::size_t round = 0; round < rounds.size(); ++round) {
         const FlowSolver solver(reference);
+        const cv::Size cells = cells_of(reference.size());
         const int steps = round == 0 ? first_steps : later_steps;
         imaging::in_parallel(count, [&](std::size_t i) {
             const cv::Mat& level = level_of(exposures[i], rounds[round]);
             cv::Mat& flow = result.flows[i];
-            flow = spread_over(flow, cells_of(reference.size()));
+            flow = round == 0 ? view_flow(exposures[i], cells) : spread_over(flow, cells);
             for (int step = 0; step < steps; ++step) flow = solver.improved(level, flow);
         });
-        centre(result.flows, result.agreement);
+        result.shimmer_px = centre(result, exposures, anchor, texture);
 
         const std::size_t next = rounds[std::min(round + 1, rounds.size() - 1)];
+        const cv::Mat model = spread_over(reference, exposures[anchor].luma[next].size());
         std::vector<cv::Mat> aligned(count);
         imaging::in_parallel(count, [&](std::size_t i) {
-            aligned[i] = moved_like(exposures[anchor].luma[next], level_of(exposures[i], next), result.flows[i]);
+            aligned[i] = moved_like(model, level_of(exposures[i], next), result.flows[i]);
         });
-        result.agreement = agreement(aligned, anchor);
+        texture = Texture(aligned[anchor]);
+        result.agreement = agreement(aligned, anchor, texture, subject);
+        if (subject == Subject::scene) heed_edges(result, anchor);
         reference = weighted_mean(aligned, result.agreement);
         if (round + 1 == rounds.size()) result.luck = luck(aligned, reference);
     }

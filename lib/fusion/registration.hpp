@@ -11,10 +11,11 @@ struct Registration {
     std::vector<cv::Mat> flows;
     std::vector<cv::Mat> agreement;
     std::vector<cv::Mat> luck;
+    double shimmer_px = 0;  ///< as in `Fused`
 };
 
 /// Brings two or more exposures to their mean geometry, which is the true one, as turbulence has no mean tilt.
 /// The anchor decides the pose and the expression.
-Registration register_burst(std::span<const Exposure> exposures, std::size_t anchor, Effort effort);
+Registration register_burst(std::span<const Exposure> exposures, std::size_t anchor, Effort effort, Subject subject);
 
 }  // namespace unshimmer::fusion

@@ -18,7 +18,7 @@ unshimmer_add_library(media
     SOURCES
         clip_reader.cpp outputs.cpp picture_clip.cpp selection.cpp colour/chroma.cpp colour/colour.cpp colour/planes.cpp
         colour/usual_yuv.cpp video/canvas.cpp video/container.cpp video/damage.cpp video/demuxer.cpp video/libav.cpp
-        video/muxer.cpp video/side_streams.cpp video/side_timing.cpp video/sound_transcoder.cpp video/tags.cpp
+        video/muxer.cpp video/round_trip.cpp video/side_streams.cpp video/side_timing.cpp video/sound_transcoder.cpp video/tags.cpp
         video/video_reader.cpp video/video_streams.cpp video/video_writer.cpp
     LIBRARIES unshimmer::inputs unshimmer::picture PkgConfig::libav)
 set_property(SOURCE colour/usual_yuv.cpp PROPERTY COMPILE_OPTIONS -O3)  # -O2 leaves its loops unvectorised

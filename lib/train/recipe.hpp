@@ -74,13 +74,15 @@ struct DenoiserRecipe {
 
 struct DetectorRecipe {};
 
+struct FilterRecipe {};
+
 struct RecogniserRecipe {
     LossNetworks::OnnxRecogniser teacher;
     double hints, contrast, join;
     int survey_faces;
 };
 
-using Recipe = std::variant<PriorRecipe, LttGanRecipe, DenoiserRecipe, DetectorRecipe, RecogniserRecipe>;
+using Recipe = std::variant<PriorRecipe, LttGanRecipe, DenoiserRecipe, DetectorRecipe, FilterRecipe, RecogniserRecipe>;
 
 /// A trainer from the library on libtorch in that folder, which is loaded only now. Throws, with the way out, if this
 /// build has none.

@@ -49,14 +49,7 @@ struct FaceEpochs {
     }
 
     std::vector<Value> clips(Call& call) {
-        feed.protect(*path);
-        files = media::list_inputs({*path}, false, [&](const std::string& message) { call.warn(message); });
-        const std::size_t videos = std::erase_if(files, [](const media::ClipFiles& file) { return file.is_video(); });
-        std::erase_if(files, [](const media::ClipFiles& file) { return is_sheet(file.path); });
-        for (const media::ClipFiles& file : files) feed.protect(file.path);
-        if (files.empty())
-            throw std::runtime_error(*path + ": there is no picture here, and videos are not trained on");
-        if (videos > 0) call.warn(fmt::format("{}: videos are not trained on: {} skipped", *path, videos));
+        files = feed.pictures_in(*path, call);
         return Feed::clips(path);
     }
 

@@ -10,14 +10,12 @@ namespace {
 
 constexpr double usual_minutes = 30;
 
-/// A number on an edge is a double, which holds 53 bits.
-std::uint64_t portable(std::uint64_t seed) { return seed >> 11U; }
-
-}  // namespace
-
+/// Whether a picture is the sheet of samples that some training left, which is not to be learned from.
 bool is_sheet(const std::filesystem::path& picture) {
     return picture.extension() == ".png" && exists(train::checkpoint_path(picture));
 }
+
+}  // namespace
 
 Feed::Feed(int usual_batch)
     : steps_("steps", std::nullopt, {1, 1e9}, "the budget, earlier runs included", "steps"),
@@ -47,6 +45,17 @@ void Feed::protect(const std::filesystem::path& input) const {
         throw std::runtime_error(
             fmt::format("{}: is an input, and the {} would replace it; name another output", input.string(), what));
     }
+}
+
+std::vector<media::ClipFiles> Feed::pictures_in(const std::string& path, Call& call) const {
+    protect(path);
+    auto files = media::list_inputs({path}, false, [&](const std::string& message) { call.warn(message); });
+    const std::size_t videos = std::erase_if(files, [](const media::ClipFiles& file) { return file.is_video(); });
+    std::erase_if(files, [](const media::ClipFiles& file) { return is_sheet(file.path); });
+    for (const media::ClipFiles& file : files) protect(file.path);
+    if (files.empty()) throw std::runtime_error(path + ": there is no picture here, and videos are not trained on");
+    if (videos > 0) call.warn(fmt::format("{}: videos are not trained on: {} skipped", path, videos));
+    return files;
 }
 
 double Feed::used() const {

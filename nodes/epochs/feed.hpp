@@ -4,6 +4,7 @@
 #include <optional>
 #include <unshimmer/call.hpp>
 
+#include "lib/media/inputs.hpp"
 #include "lib/pairs/epochs.hpp"
 #include "lib/train/checkpoint.hpp"
 
@@ -27,8 +28,8 @@ std::vector<const Example*> examples_for(const std::vector<Sample>& samples, con
     return chosen;
 }
 
-/// Whether a picture is the sheet of samples that some training left, which is not to be learned from.
-bool is_sheet(const std::filesystem::path& picture);
+/// A number on an edge is a double, which holds 53 bits.
+inline std::uint64_t portable(std::uint64_t seed) { return seed >> 11U; }
 
 /// What every source of a training has: the budget, the place to go on from, and the output `step`. A training is one
 /// clip with a batch on each tick: first the held-out examples, and then the steps.
@@ -44,6 +45,9 @@ public:
 
     /// Throws if the training's sheet of samples or table of losses would replace this file.
     void protect(const std::filesystem::path& input) const;
+
+    /// The pictures of a folder or a list, each protected. Throws if there is none.
+    std::vector<media::ClipFiles> pictures_in(const std::string& path, Call& call) const;
 
     std::size_t most_held_out() const { return *held_out_; }
     std::size_t memory_bytes() const { return static_cast<std::size_t>(*memory_) << 20U; }

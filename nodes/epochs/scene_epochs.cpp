@@ -16,17 +16,6 @@
 namespace unshimmer::pairs {
 namespace {
 
-/// Those that can be read.
-std::vector<Photograph> loaded(const std::vector<Photograph>& listed, Memory& memory, Call& call) {
-    std::vector<Photograph> sound;
-    const auto examine = [&](std::size_t i) -> Keep {
-        return
-            [&, i, picture = read_rgb(listed[i].file)] { sound.emplace_back(listed[i]).kept = memory.kept(picture); };
-    };
-    survey(listed.size(), examine, call);
-    return sound;
-}
-
 struct SceneEpochs {
     static constexpr auto name = "scene-epochs";
     static constexpr auto help = "Gives the detector's training batches of labelled scenes, until its budget is spent.";

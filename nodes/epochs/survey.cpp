@@ -45,4 +45,14 @@ void survey(std::size_t count, const std::function<Keep(std::size_t)>& examine, 
     }
 }
 
+std::vector<Photograph> loaded(const std::vector<Photograph>& listed, Memory& memory, Call& call) {
+    std::vector<Photograph> sound;
+    const auto examine = [&](std::size_t i) -> Keep {
+        return
+            [&, i, picture = read_rgb(listed[i].file)] { sound.emplace_back(listed[i]).kept = memory.kept(picture); };
+    };
+    survey(listed.size(), examine, call);
+    return sound;
+}
+
 }  // namespace unshimmer::pairs

@@ -17,9 +17,9 @@
 #include <unshimmer/plugin.hpp>
 
 #include "kit/face_pictures.hpp"
+#include "kit/output_folder.hpp"
 #include "lib/files/npy.hpp"
 #include "lib/files/stamp.hpp"
-#include "output_folder.hpp"
 
 namespace unshimmer::face {
 namespace {

@@ -4,8 +4,8 @@
 #include <unshimmer/plugin.hpp>
 
 #include "kit/face_records.hpp"
+#include "kit/output_folder.hpp"
 #include "lib/face/track_table.hpp"
-#include "output_folder.hpp"
 
 namespace unshimmer::face {
 namespace {

@@ -36,6 +36,7 @@ public:
         if (result.used.size() == 1) return face.with("fused", 1);
         return face.with({{"crop", imaging::to_srgb(result.light)},
                           {"noise", result.noise},
+                          {"support", result.support},
                           {"shimmer", result.shimmer_px},
                           {"fused", result.used.size()},
                           {"generated", generated_}});
@@ -85,11 +86,12 @@ void SlidingBurst::forget_before(std::int64_t tick) {
     while (!members_.empty() && members_.front().tick < tick) members_.pop_front();
 }
 
-Face SlidingBurst::fused(std::int64_t tick, const Face& face) const {
+Face SlidingBurst::fused(std::int64_t tick, const Face& face, int length) const {
     const auto anchor = std::ranges::find(members_, tick, &Member::tick);
     Burst burst;
     std::int64_t previous = -1;
     for (const Member& member : members_) {
+        if (member.tick < tick - (length - 1) / 2 || member.tick > tick + length / 2) continue;
         const bool is_new = member.picture != std::exchange(previous, member.picture);
         const bool is_anchor = member.tick == tick;
         if (member.picture == anchor->picture ? is_anchor : is_new)

@@ -18,8 +18,8 @@ public:
     void add(std::int64_t tick, const Face& face);
     void forget_before(std::int64_t tick);
 
-    /// The face that was added for a tick, fused with all the others.
-    Face fused(std::int64_t tick, const Face& face) const;
+    /// The face that was added for a tick, fused with those of the `length` ticks round it.
+    Face fused(std::int64_t tick, const Face& face, int length) const;
 
 private:
     struct Member {

@@ -3,8 +3,8 @@
 // pose, expression or person, are left out.
 //
 // `faces` has each frame's faces, fused over a sliding window. `stills` has one face for each track, on the tick of its
-// last, from the track's best frames. `fused` counts the frames in a crop, `noise` is a sample of its error,
-// and `shimmer` is how far the frames had to be bent, in its pixels.
+// last, from the track's best frames. `fused` counts the frames in a crop, `support` what each part of it is
+// worth in frames, `noise` is a sample of its error, and `shimmer` is how far the frames had to be bent, in its pixels.
 
 #include <map>
 #include <unshimmer/plugin.hpp>
@@ -15,7 +15,8 @@
 namespace unshimmer::fusion {
 namespace {
 
-constexpr int usual_window = 9;
+/// A small face is bent most by the air, and costs least to fuse.
+constexpr int usual_window = 9, small_face_window = 25, small_crop_px = 128;
 
 struct Fuse {
     static constexpr auto name = "fuse";
@@ -24,7 +25,8 @@ struct Fuse {
     Param<std::optional<int>> frames{"frames",
                                      std::nullopt,
                                      {1, 256},
-                                     "how many frames to fuse: unless set, 9 for video and up to 64 for a still",
+                                     "how many frames to fuse: unless set, 25 for a small face in video, 9 for a "
+                                     "larger one, and up to 64 for a still",
                                      "frames"};
     Param<std::optional<bool>> wants_video{
         "video", std::nullopt, "fuse every frame's faces; unless set, it does so unless only the stills are read"};
@@ -33,9 +35,9 @@ struct Fuse {
     Param<int> poses{
         "poses", 1, {1, 16}, "the most stills for a head that turns or talks; `combine` makes them one again"};
     Input found{"faces", "faces", needs("crop", "track", "last", "frame", "time")};
-    Output faces{"faces", "faces", adds("fused", "noise", "shimmer")};
+    Output faces{"faces", "faces", adds("fused", "noise", "support", "shimmer")};
     Output stills{"stills", "faces",
-                  adds("still", "fused", "noise", "shimmer", "frames_used", "frames_rejected", "first_frame",
+                  adds("still", "fused", "noise", "support", "shimmer", "frames_used", "frames_rejected", "first_frame",
                        "last_frame", "best_frame", "first_time", "last_time", "best_time")};
 
     /// Of the open tracks.
@@ -52,7 +54,11 @@ struct Fuse {
         for_video = wants_video->value_or(call.is_read(faces) || !call.is_read(stills));
     }
 
-    int window_length() const { return for_video ? frames->value_or(usual_window) : 1; }
+    int window_length() const { return for_video ? frames->value_or(small_face_window) : 1; }
+
+    int window_for(const Face& face) const {
+        return frames->value_or(face.image("crop").cols > small_crop_px ? usual_window : small_face_window);
+    }
 
     /// The past is in the state, in a smaller form.
     Window window() const { return {0, window_length() / 2}; }
@@ -76,7 +82,8 @@ struct Fuse {
         const std::int64_t tick = call.tick();
         for (auto& [track, burst] : state.windows) burst.forget_before(tick - (window_length() - 1) / 2);
         imaging::in_parallel(all.size(), [&](std::size_t i) {
-            if (is_ok(all[i])) all[i] = state.windows.at(all[i].get<int>("track")).fused(tick, all[i]);
+            if (is_ok(all[i]))
+                all[i] = state.windows.at(all[i].get<int>("track")).fused(tick, all[i], window_for(all[i]));
         });
         for (const Face& face : all) {
             if (face.get<bool>("last")) state.windows.erase(face.get<int>("track"));

@@ -27,8 +27,9 @@ std::filesystem::path library_folder() {
     return std::filesystem::path(plugin.dli_fname).parent_path().parent_path();
 }
 
+/// What has more channels than a picture stays as it is.
 cv::Mat picture_of(const cv::Mat& picture) {
-    return picture.type() == CV_8UC3 ? picture : imaging::converted(picture, CV_32FC3);
+    return picture.type() == CV_8UC3 || picture.channels() > 3 ? picture : imaging::converted(picture, CV_32FC3);
 }
 
 }  // namespace

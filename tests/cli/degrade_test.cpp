@@ -45,18 +45,18 @@ TEST_F(Degrade, RefusesAnOptionThatWouldHaveNoEffect) {
     EXPECT_FALSE(std::filesystem::exists(folder / "out.png"));
 }
 
-TEST_F(Degrade, SteadyingItsClipGivesBackMoreOfThePortraitThanTheBestFrame) {
+TEST_F(Degrade, SteadyingItsClipGivesBackMoreOfThePortraitThanAFrame) {
     const auto filmed = degrade("clip.mp4", {"--frames", "16", "--shrink", "4", "--correlation", "0", "--json"});
     ASSERT_THAT(filmed.out, HasSubstr("\"frames\": 16")) << filmed.err;
-    const auto steadied = run_program({"run", "steady", folder / "clip.mp4", "-o", folder / "steady.y4m", "--set",
-                                       "stills=" + folder.path().string()});
-    ASSERT_EQ(steadied.status, 0) << steadied.err;
-
     const cv::Mat truth = imaging::resample(cv::imread(portrait), {128, 128});
-    const auto rms_of = [&](const std::string& what) {
-        return test::rms(cv::imread(folder / ("clip.mp4-track1-" + what + ".png")), truth);
+    const auto error_from = [&](const std::string& frames) {
+        const auto steadied =
+            run_program({"run", "steady", folder / "clip.mp4", "-o", folder / "steady.y4m", "--frames", frames,
+                         "--overwrite", "--set", "stills=" + folder.path().string()});
+        EXPECT_EQ(steadied.status, 0) << steadied.err;
+        return test::rms(cv::imread(folder / "clip.mp4-still.png"), truth);
     };
-    EXPECT_LT(rms_of("restored"), 0.8 * rms_of("raw"));
+    EXPECT_LT(error_from("16"), 0.8 * error_from("1"));
 }
 
 }  // namespace

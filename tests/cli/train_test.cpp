@@ -65,6 +65,24 @@ protected:
     }
 };
 
+TEST_F(Training, AFilterLearnsFromAnyPhotographsResumesExactlyAndSharpens) {
+    write_crops(input, 12, 128);
+    const Words small{"--size", "32",    "--takes",          "6",     "--reuse",         "4", "--rate",
+                      "3e-3",   "--set", "network.warmup=1", "--set", "network.anneal=0"};
+    const json whole = result_of(command("filter", small + Words{"--steps", "60"}, "whole"));
+    EXPECT_GT(whole["scores"]["psnr"], whole["scores"]["raw_psnr"]);
+    result_of(command("filter", small + Words{"--steps", "30"}));
+    result_of(command("filter", small + Words{"--steps", "60", "--resume"}));
+    EXPECT_TRUE(read_file(weights()) == read_file(weights("whole")));
+
+    const auto still_by = [&](const std::string& filter) {
+        result_of({"steady", source_file("share/demo/clip.mp4"), "--end", "3", "--stills", folder / "stills",
+                   "--filter", filter, "--overwrite", "--json"});
+        return read_file(folder / "stills/clip.mp4-still.png");
+    };
+    EXPECT_FALSE(still_by(weights()) == still_by("filter"));
+}
+
 TEST_F(Training, ARecogniserLearnsFromAnyTeacherAndResumesExactly) {
     write_crops(input, 12, 128);
     const network::Term x = network::input("x", {1, 3, 32, 32});

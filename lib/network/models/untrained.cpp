@@ -80,6 +80,11 @@ DetectorLayout detector_layout(Build build) {
     return {32, {48, 64, 96}, {1, 2, 2}};
 }
 
+FilterLayout filter_layout(Build build) {
+    if (build == Build::tiny) return {std::vector<int>(3, tiny_width)};
+    return {{32, 48, 64, 96}};
+}
+
 CriticLayout critic_layout(Build build) {
     if (build == Build::tiny) return {{{{tiny_width, tiny_width}, {tiny_width}, {tiny_width}}}};
     return {{{{32, 64, 96}, {48, 96}, {64, 96}}}};

@@ -5,6 +5,7 @@
 #include "lib/network/models/critic.hpp"
 #include "lib/network/models/denoiser.hpp"
 #include "lib/network/models/detector.hpp"
+#include "lib/network/models/filter.hpp"
 #include "lib/network/models/lttgan.hpp"
 #include "lib/network/models/prior.hpp"
 
@@ -22,6 +23,7 @@ DenoiserLayout denoiser_layout(int size_px, Build build = Build::standard);
 LttGanLayout lttgan_layout(const PriorLayout& prior, int forks);
 
 DetectorLayout detector_layout(Build build = Build::standard);
+FilterLayout filter_layout(Build build = Build::standard);
 CriticLayout critic_layout(Build build = Build::standard);
 
 /// Every parameter of the graph, drawn as it asks. Each depends only on the seed and on its own name and shape.

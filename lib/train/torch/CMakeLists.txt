@@ -14,8 +14,8 @@ function(unshimmer_reuse_aten target)
 endfunction()
 
 add_library(unshimmer_torch MODULE
-    denoiser_trainer.cpp detector_trainer.cpp lttgan_trainer.cpp prior_trainer.cpp recogniser_trainer.cpp
-    torch_trainer.cpp)
+    denoiser_trainer.cpp detector_trainer.cpp filter_trainer.cpp lttgan_trainer.cpp prior_trainer.cpp
+    recogniser_trainer.cpp torch_trainer.cpp)
 target_link_libraries(unshimmer_torch PRIVATE unshimmer::torch_core unshimmer::restore)
 target_link_options(unshimmer_torch PRIVATE LINKER:--no-undefined)
 unshimmer_reuse_aten(unshimmer_torch)

@@ -66,6 +66,7 @@ std::unique_ptr<Trainer> make_trainer(const Basics& basics, const PriorRecipe& r
 std::unique_ptr<Trainer> make_trainer(const Basics& basics, const LttGanRecipe& recipe);
 std::unique_ptr<Trainer> make_trainer(const Basics& basics, const DenoiserRecipe& recipe);
 std::unique_ptr<Trainer> make_trainer(const Basics& basics, const DetectorRecipe& recipe);
+std::unique_ptr<Trainer> make_trainer(const Basics& basics, const FilterRecipe& recipe);
 std::unique_ptr<Trainer> make_trainer(const Basics& basics, const RecogniserRecipe& recipe);
 
 }  // namespace unshimmer::train

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "lib/fusion/deconvolution.hpp"
@@ -59,14 +60,14 @@ TEST_P(Fusion, UndoesAWarpAndKeepsTheMeanGeometry) {
     for (int turn = 0; turn < 8; ++turn) {
         cv::Mat2f sources(face.size());
         sources.forEach([&](cv::Vec2f& source, const int* at) {
-            const double phase = turn * CV_PI / 4;
+            const double phase = 3 * turn * CV_PI / 4;  // air jumps about
             source = cv::Vec2d(at[1] + 2 * std::sin(at[0] / 16.0 + phase), at[0] + 2 * std::cos(at[1] / 16.0 + phase));
         });
         cv::remap(face, frames.emplace_back(), sources, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REFLECT);
     }
     const Fused result = fused(frames, 0, GetParam());
     EXPECT_LT(rms(picture_of(result)(middle), face(middle)), 0.25 * rms(frames[0](middle), face(middle)));
-    EXPECT_NEAR(result.shimmer_px, 1.4, 0.3);
+    EXPECT_NEAR(result.shimmer_px, 0.6745 * std::numbers::sqrt2, 0.2);
 }
 
 TEST_P(Fusion, AveragesNoiseAwayAndSamplesWhatIsLeft) {

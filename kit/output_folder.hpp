@@ -5,7 +5,7 @@
 #include "lib/files/file.hpp"
 #include "lib/files/origin.hpp"
 
-namespace unshimmer::face {
+namespace unshimmer {
 
 /// The parameters of a sink that saves files for each clip, in one folder.
 class OutputFolder {
@@ -32,4 +32,4 @@ private:
     Param<bool> resume_{"resume", false, "keep an earlier run's files, unless the input has changed since"};
 };
 
-}  // namespace unshimmer::face
+}  // namespace unshimmer
