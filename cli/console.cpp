@@ -3,14 +3,37 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdint>
+#include <cstring>
 #include <indicators/progress_bar.hpp>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "graph/json.hpp"
 #include "lib/files/text.hpp"
 
 namespace unshimmer::cli {
+namespace {
+
+std::string printable_lines(const std::string& text) {
+    std::string all;
+    std::istringstream lines(text + "\n");
+    for (std::string line; std::getline(lines, line);) all += files::printable(line) + "\n";
+    return all;
+}
+
+std::string json_line(const Value& record) { return graph::json_text(graph::to_json(record), -1) + "\n"; }
+
+/// A run on a camera has no end, so it must not go on with nobody to hear it.
+void write_or_stop(const std::string& bytes) {
+    if (std::ferror(stdout) != 0) return;
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0) return;
+    tell(fmt::format("cannot write the result: {}", std::strerror(errno)));
+    std::raise(SIGTERM);
+}
+
+}  // namespace
 
 void tell(const std::string& message) {
     std::istringstream lines(message);
@@ -18,10 +41,14 @@ void tell(const std::string& message) {
 }
 
 void print_result(const Arguments& arguments, const Value& object, const std::string& text) {
-    if (arguments.has("json")) return fmt::print("{}\n", graph::to_json_text(object));
-    std::istringstream lines(text + "\n");
-    for (std::string line; std::getline(lines, line);) fmt::print("{}\n", files::printable(line));
+    if (arguments.has("events"))
+        return fmt::print("{}", json_line(Value::record({{"event", "summary"}}).with(object.fields())));
+    fmt::print("{}", arguments.has("json") ? graph::to_json_text(object) + "\n" : printable_lines(text));
 }
+
+void print_event(const Value& event) { write_or_stop(json_line(event)); }
+
+void print_now(const std::string& text) { write_or_stop(printable_lines(text)); }
 
 std::string counted(std::int64_t count, const char* noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

@@ -18,6 +18,7 @@ const std::vector<Option> of_session{
     option::overwrite,
     option::graph,
     option::json,
+    {"events", "", "print a line of JSON for each thing that happens, as it happens, and the result last", Option::own},
     option::threads,
     {"seed", "N", "the seed of every random number (default 0)", Option::own},
     {"device", "NAME", "cpu (the default), cuda or cuda:N; see `unshimmer devices`", Option::own},

@@ -38,6 +38,7 @@ graph::RunOptions run_options(const Arguments& arguments) {
     options.streams = static_cast<int>(arguments.integer("streams", 1, option::max_streams).value_or(options.streams));
     options.seed = static_cast<std::uint64_t>(arguments.integer("seed", 0, (1L << 53) - 1).value_or(0));
     options.device = device_of(arguments);
+    if (arguments.has("events")) options.on_event = print_event;
     return options;
 }
 
@@ -68,6 +69,15 @@ Session::Session(const Arguments& arguments)
       registry_(load_plugins(arguments)),
       evidence_(arguments) {
     refuse_shared_folders(arguments);
+    if (arguments.has("events") && arguments.text("output") == "-")
+        throw UsageError("--events and `-o -` both need standard output; write the video to a file");
+}
+
+void Session::narrate(std::function<std::string(const Value&)> text_of) {
+    if (arguments_.has("events") || arguments_.has("json")) return;
+    options_.on_event = [text_of = std::move(text_of)](const Value& event) {
+        if (const std::string text = text_of(event); !text.empty()) print_now(text);
+    };
 }
 
 graph::LoadOptions Session::load_options(const graph::Settings& more) const {
@@ -134,6 +144,11 @@ graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions opt
         if (messages == Messages::hidden) return;
         line.hide();
         tell((diagnostic.severity == graph::Severity::warning ? "warning: " : "") + diagnostic.text());
+    };
+    options.on_event = [&, print = options.on_event](const Value& event) {
+        if (!print || messages == Messages::hidden) return;
+        line.hide();
+        print(event);
     };
     graph::RunResult result = graph::run(graph, options);
     if (result.stopped) throw Interrupted();

@@ -32,6 +32,9 @@ public:
     /// own other parameters, and not for those of the graphs that it includes.
     graph::Graph load_auxiliary(const std::string& name, const graph::Settings& more) const;
 
+    /// Has plain output print each event of the later runs as `text_of` words it, unless that is empty.
+    void narrate(std::function<std::string(const Value& event)> text_of);
+
     /// Throws Interrupted if the user stops it.
     graph::RunResult run(graph::Graph graph, Purpose purpose = Purpose::answers);
 

@@ -79,7 +79,8 @@ graph::RunResult Evidence::witness(graph::Graph graph, const Workshop& workshop,
     graph::RunOptions options = workshop.options;
     if (arguments_.has("trace") || arguments_.has("times"))
         options.on_span = [this](const auto& span) { timing_.add(span); };
-    if (!wants_report() && !wants_page()) return run_in_console(graph, options);
+    options.keep_notes = wants_report() || wants_page();
+    if (!options.keep_notes) return run_in_console(graph, options);
 
     if (wants_report()) require_fp32(graph);
     Recorder recorder(graph, options);

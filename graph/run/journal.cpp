@@ -13,6 +13,15 @@ std::string label_of(const Value& clip) {
     return clip.get_or<std::string>(has_path ? "path" : "name", "");
 }
 
+bool is_event(const std::string& name, const Value& note) {
+    return name == "event" && note["event"].kind() == Kind::text;
+}
+
+Value event_in(const Value& clip, const Value& note) {
+    const Value file = clip.is_nothing() ? Value() : Value(label_of(clip));
+    return Value::record({{"event", note["event"]}, {"file", file}}).with(note.fields());
+}
+
 }  // namespace
 
 void Journal::Writer::report(Severity severity, const std::string& message) {
@@ -40,6 +49,11 @@ void Journal::Writer::count(const std::string& name, std::int64_t amount) {
 
 void Journal::Writer::note(const std::string& name, const Value& value) {
     const std::scoped_lock lock(journal_.mutex_);
+    if (is_event(name, value)) {
+        if (journal_.options_.on_event) journal_.options_.on_event(event_in(log_.clip, value));
+        return;
+    }
+    if (!journal_.options_.keep_notes) return;
     Note& note = log_.records.notes.emplace_back(node_, name, value);
     if (journal_.options_.on_note) journal_.options_.on_note(note);
 }

@@ -64,6 +64,12 @@ struct RunOptions {
     std::function<void(const Progress&)> on_progress;
     std::function<void(Note&)> on_note;        ///< what it leaves in the note is kept
     std::function<void(const Span&)> on_span;  ///< a call's span comes on the thread that made the call
+
+    /// As those, for each note called "event" that is a record with a text `event`. Within a clip the record also gets
+    /// the clip's `file`. Events are not kept.
+    std::function<void(const Value& event)> on_event;
+
+    bool keep_notes = true;  ///< they take memory for as long as the run lasts
 };
 
 /// What nodes recorded about a clip, or about the run outside its clips.
