@@ -8,7 +8,7 @@ int calibrate(const Arguments& arguments) {
     const bool is_described = is_gallery_file(arguments.text("input").value_or(""));
     const graph::Settings more =
         is_described ? graph::Settings{{"source", "enrolled"}, {"mixed", true}} : graph::Settings{{"spoil", true}};
-    Session session(arguments);
+    Session session(arguments, OnSignal::abandon);
     const Value summary = summary_of(session.run(session.load("calibrate", more)));
     if (summary.is_nothing()) return input_failed;
     session.print(summary, calibration_text(summary) + method_text(summary));

@@ -15,7 +15,7 @@ graph::Settings files_of(const std::string& gallery, const std::string& output) 
         throw UsageError(output + ": is the input, which is never replaced; name another output");
     std::vector<std::string> files, names;
     for (const recognise::Entry& entry : recognise::read_gallery(gallery).entries) {
-        files.push_back(entry.file);
+        files.push_back(std::filesystem::absolute(entry.file));  // so that a gallery cannot name an address
         names.push_back(entry.name);
     }
     if (files.empty()) throw UsageError(gallery + ": has no faces to describe again");
@@ -39,7 +39,7 @@ int enrol(const Arguments& arguments) {
     if (arguments.has("shard")) more["allow_empty"] = true;
     if (arguments.has("append") && std::filesystem::exists(output)) more["gallery"] = output;
 
-    Session session(arguments);
+    Session session(arguments, OnSignal::abandon);
     const Value summary = session.run(session.load("enrol", more)).summary();
     if (!summary.has("enrolled")) return input_failed;
     const auto count = [&](const char* key) { return summary.get<long>(key); };

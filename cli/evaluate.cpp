@@ -42,7 +42,7 @@ int evaluate(const Arguments& arguments) {
     const auto calibration = arguments.text("calibrate");
     if (!gallery && !calibration && !arguments.has("pairs")) return evaluate_pictures(arguments);
 
-    Session session(arguments);
+    Session session(arguments, OnSignal::abandon);
     const char* graph = calibration ? "calibrate" : gallery ? "evaluate-gallery" : "evaluate-pairs";
     graph::Settings more{{"output", calibration}};
     if (is_gallery_file(arguments.text("input").value_or(""))) more["source"] = "enrolled";

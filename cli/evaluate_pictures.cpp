@@ -35,7 +35,7 @@ std::string table_of(const Value& results) {
 }  // namespace
 
 int evaluate_pictures(const Arguments& arguments) {
-    Session session(arguments);
+    Session session(arguments, OnSignal::abandon);
     const graph::Settings more = arguments.has("graph") ? graph::Settings{} : narrowed(settings_of(arguments));
     const graph::RunResult result = session.run(session.load("evaluate-pictures", more));
     // The faces were counted once in each of the two pictures.

@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <csignal>
 #include <cstring>
 #include <opencv2/core/utility.hpp>
@@ -14,6 +15,7 @@
 #include "cli/session.hpp"
 #include "cli/signals.hpp"
 #include "graph/faults.hpp"
+#include "lib/files/address.hpp"
 
 namespace unshimmer::cli {
 namespace {
@@ -35,6 +37,15 @@ void prepare_process() {
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
     std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
     handle_signals();
+}
+
+/// A message about a wrong command line may quote any word of it.
+std::string without_secrets_of(const std::vector<std::string>& words, std::string message) {
+    for (const std::string& word : words) {
+        if (const std::size_t start = word.find("://"); start != std::string::npos)
+            boost::replace_all(message, word.substr(start), files::without_secrets(word.substr(start)));
+    }
+    return message;
 }
 
 int show(const std::string& text) {
@@ -91,7 +102,7 @@ int main(int argc, char** argv) {
         tell("interrupted");
         return interrupted;
     } catch (const std::exception& error) {
-        tell(error.what());
+        tell(without_secrets_of({argv + 1, argv + argc}, error.what()));
         return wrong_command;
     }
 }

@@ -22,7 +22,8 @@ Names joined(std::initializer_list<Names> lists);
 /// Parameters that more than one command lists.
 namespace listed {
 
-inline const Names reading{"start", "end", "exclude-frames", "sequence", "rate", "stream", "pixel-aspect", "shard"};
+inline const Names reading{"start",        "end",   "exclude-frames", "sequence", "rate",     "stream",
+                           "pixel-aspect", "shard", "live",           "timeout",  "reconnect"};
 inline const Names finding{"aligned", "roi", "box", "track", "faces-from", "export", "detector", "precision"};
 inline const Names writing{"codec", "quality", "lossless", "resume"};
 

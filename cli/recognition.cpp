@@ -15,7 +15,7 @@ namespace unshimmer::cli {
 namespace fs = std::filesystem;
 
 bool is_gallery_file(const fs::path& path) {
-    if (!fs::is_regular_file(path)) return false;
+    if (std::error_code unreachable; !fs::is_regular_file(path, unreachable)) return false;
     std::string start(recognise::gallery_magic.size(), '\0');
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     return path.extension() == ".gallery" || start == recognise::gallery_magic;

@@ -15,6 +15,7 @@
 #include "cli/private_folder.hpp"
 #include "cli/session.hpp"
 #include "graph/snapshot.hpp"
+#include "lib/files/address.hpp"
 #include "lib/files/file.hpp"
 #include "lib/files/text.hpp"
 
@@ -63,6 +64,27 @@ void replace_outdated_list(graph::GraphNode& source, const Json& clips, const Wh
     source.params[subjects - specs.begin()] = names;
 }
 
+[[noreturn]] void refuse_stream(const std::string& path) {
+    throw graph::SetupError(
+        fmt::format("this run cannot be replayed, as it read the stream {}, which left no file to "
+                    "check: save the stream as a file, and record a run on that",
+                    files::without_secrets(path)));
+}
+
+/// A report may come from anyone, so this also keeps it from having an address or a camera opened.
+void refuse_if_unrepeatable(const Json& recorded) {
+    for (const Json& input : recorded.at("inputs")) {
+        if (input.contains("stream")) refuse_stream(input.at("path"));
+    }
+    for (const Json& clip : recorded.at("clips")) {
+        if (files::is_stream(clip.value("path", ""))) refuse_stream(clip.at("path"));
+        if (clip.at("status") == "stopped") {
+            throw graph::SetupError(
+                "this run cannot be replayed, as it was interrupted: record it again, with --end to read only a part");
+        }
+    }
+}
+
 /// Runs a report's graphs again, with all that they write sent to a temporary folder.
 class Replay {
 public:
@@ -74,6 +96,7 @@ public:
         fs::current_path(fs::is_directory(whereabouts.folder()) ? whereabouts.folder() : fs::path(folder_.file(".")));
         graph::Graph graph = graph::from_snapshot(recorded.at("graph"), registry_);
         redirect(graph, recorded, whereabouts);
+        refuse_if_unrepeatable(recorded);
         name_models_of_gpu(graph, recorded.at("models"));
         if (!inputs_are_intact(recorded, whereabouts)) return;
         replace_outdated_list(graph.nodes.front(), recorded.at("clips"), whereabouts);
@@ -81,8 +104,8 @@ public:
         graph::RunOptions options = options_;
         options.seed = recorded.at("seed");
         Recorder recorder(graph, options);
-        const Json replayed =
-            recorder.record(run_in_console(noting_faces(graph, registry_, {.every_face = true}), options), {});
+        const Json replayed = recorder.record(
+            run_in_console(noting_faces(graph, registry_, {.every_face = true}), options, OnSignal::abandon), {});
         const Json& clips = recorded.at("clips");
         for (std::size_t i = 0; i < std::min(clips.size(), replayed["clips"].size()); ++i) {
             if (clips[i].contains("path") && replayed["clips"][i].contains("path"))
@@ -144,6 +167,7 @@ private:
                             "a file in place of `-`",
                             use == writes ? "wrote to standard output" : "read standard input"));
         }
+        if (use == reads && files::is_stream(path)) refuse_stream(path);
         if (use == writes) {
             const fs::path folder = folder_.file(std::to_string(moved_.size()));
             fs::create_directories(folder);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "lib/files/address.hpp"
 #include "lib/files/file.hpp"
 #include "lib/files/folder.hpp"
 #include "lib/files/list.hpp"
@@ -65,7 +66,7 @@ std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use) 
         const Value& value = node.params[i];
         if (node.type->params[i].file_use != use) continue;
         for (const Value& path : value.kind() == Kind::list ? value.items() : std::vector{value}) {
-            if (path.kind() == Kind::text) paths.insert(path.as<std::string>());
+            if (path.kind() == Kind::text) paths.insert(files::without_secrets(path.as<std::string>()));
         }
     }
     return paths;
@@ -96,6 +97,7 @@ void InputGuard::admit(const graph::Graph& graph) {
     for (const graph::GraphNode& node : graph.nodes) read_.merge(paths_named_by(node, reads));
     for (const graph::GraphNode& node : graph.nodes) {
         for (const std::string& path : paths_named_by(node, writes)) {
+            if (files::is_address(path)) throw graph::SetupError(path + ": nothing is sent to an address; name a file");
             const auto is_it = [&](const std::string& input) { return is_same_place(input, path); };
             std::error_code unreachable;
             if (files::is_standard_stream(path) || !fs::is_regular_file(path, unreachable)) continue;

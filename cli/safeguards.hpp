@@ -9,7 +9,7 @@
 /// Refusals of mistakes that no one node can see.
 namespace unshimmer::cli {
 
-/// The paths in those parameters of a node that it declares with this use.
+/// The paths in those parameters of a node that it declares with this use, and addresses without their secrets.
 std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use);
 
 /// Throws if --faces or --export names a folder that the command has another use for, or one inside an input.

@@ -7,7 +7,6 @@
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "cli/options.hpp"
-#include "cli/signals.hpp"
 #include "graph/json.hpp"
 #include "lib/network/run/device_name.hpp"
 
@@ -63,8 +62,9 @@ graph::Settings settings_of(const Arguments& arguments) {
     return settings;
 }
 
-Session::Session(const Arguments& arguments)
+Session::Session(const Arguments& arguments, OnSignal on_signal)
     : arguments_(arguments),
+      on_signal_(on_signal),
       options_(run_options(arguments)),
       registry_(load_plugins(arguments)),
       evidence_(arguments) {
@@ -133,10 +133,12 @@ graph::Graph Session::load_auxiliary(const std::string& name, const graph::Setti
     return graph::load_graph(file, registry_, options);
 }
 
-graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options, Messages messages) {
+graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options, OnSignal on_signal,
+                                Messages messages) {
     ProgressLine line;
     const OrderlyStop stop;
-    options.stop = &stop.requested();
+    options.stop = on_signal == OnSignal::abandon ? &stop.requested() : &stop.insisted();
+    if (on_signal == OnSignal::end_input) options.end_input = &stop.requested();
     options.on_progress = [&](const graph::Progress& progress) {
         line.show(progress.fraction.value_or(-1), status_of(progress, line.seconds()));
     };
@@ -151,14 +153,17 @@ graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions opt
         print(event);
     };
     graph::RunResult result = graph::run(graph, options);
-    if (result.stopped) throw Interrupted();
+    if (stop.insisted() || (result.stopped && on_signal == OnSignal::abandon)) throw Interrupted();
     return result;
 }
 
 graph::RunResult Session::run(graph::Graph graph, Purpose purpose) {
     if (!arguments_.has("append")) inputs_.admit(graph);
     const auto enrolling = [this](const graph::Settings& more) { return load_auxiliary("references", more); };
-    graph::RunResult result = evidence_.witness(std::move(graph), {registry_, options_, enrolling}, purpose);
+    const OnSignal on_signal = purpose == Purpose::answers ? on_signal_ : OnSignal::abandon;
+    graph::RunResult result = evidence_.witness(std::move(graph), {registry_, options_, enrolling}, purpose, on_signal);
+    stopped_ = result.stopped;
+    if (stopped_) tell("interrupted");
     clean_ = clean_ && result.is_clean();
     return result;
 }
@@ -177,6 +182,8 @@ void Session::print_summary(const graph::RunResult& result) {
         if (count(outcome) > 0) text += fmt::format(", {} {}", count(outcome), outcome);
     }
     text += ": " + counted(count("frames"), "frame");
+    if (count("dropped") > 0) text += fmt::format(", {} more dropped", count("dropped"));
+    if (count("disconnections") > 0) text += ", " + counted(count("disconnections"), "disconnection");
     if (summary.has("faces"))
         text += fmt::format(", {} in {}", counted(count("faces"), "face"), counted(count("tracks"), "track"));
     text += fmt::format(", {:.1f} s", result.seconds);

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/evidence/evidence.hpp"
 #include "cli/safeguards.hpp"
+#include "cli/signals.hpp"
 #include "graph/run/run.hpp"
 
 namespace unshimmer::cli {
@@ -15,14 +16,15 @@ graph::Settings settings_of(const Arguments& arguments);
 
 enum class Messages { shown, hidden };
 
-/// Runs a graph with progress and messages on standard error. Throws Interrupted if the user stops it.
-graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options,
+/// Runs a graph with progress and messages on standard error. Throws Interrupted if a signal leaves it with no result.
+graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options, OnSignal on_signal,
                                 Messages messages = Messages::shown);
 
 /// Runs a command's graphs as its command line asks.
 class Session {
 public:
-    explicit Session(const Arguments& arguments);
+    /// `on_signal` is for the run that answers. One that only prepares is abandoned.
+    explicit Session(const Arguments& arguments, OnSignal on_signal = OnSignal::end_input);
 
     /// The command's own graph, which --graph replaces. It gets the command line's settings with `more` over them, and
     /// must have a use for each. A setting to nothing takes one away. Throws graph::SetupError.
@@ -35,7 +37,7 @@ public:
     /// Has plain output print each event of the later runs as `text_of` words it, unless that is empty.
     void narrate(std::function<std::string(const Value& event)> text_of);
 
-    /// Throws Interrupted if the user stops it.
+    /// Throws Interrupted if it is abandoned.
     graph::RunResult run(graph::Graph graph, Purpose purpose = Purpose::answers);
 
     /// Ends the command: writes the evidence that was asked for, and prints `object` with --json, or else `text`.
@@ -44,18 +46,20 @@ public:
     /// Prints a run's counts, and whatever its nodes returned.
     void print_summary(const graph::RunResult& result);
 
-    /// 1 if an input of any run failed or was damaged.
-    int status() const { return clean_ ? done : input_failed; }
+    /// 130 if a run was stopped, and else 1 if an input of any run failed or was damaged.
+    int status() const { return stopped_ ? interrupted : clean_ ? done : input_failed; }
 
 private:
     graph::LoadOptions load_options(const graph::Settings& more) const;
 
     const Arguments& arguments_;
+    OnSignal on_signal_;
     graph::RunOptions options_;
     plugins::Registry registry_;
     Evidence evidence_;
     InputGuard inputs_;
     bool clean_ = true;
+    bool stopped_ = false;
 };
 
 /// The whole of a command that runs one graph and prints its summary.

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <climits>
 #include <csignal>
 #include <cstdlib>
@@ -21,10 +22,14 @@
 namespace unshimmer::cli {
 namespace {
 
-constexpr unsigned patience_s = 10;
+constexpr unsigned patience_s = 10, patience_when_insisting_s = 1;
+
+/// `timeout` and shells send one signal twice: to the program, and to its group.
+constexpr std::chrono::milliseconds echo_time{200};
 
 std::atomic<int> orderly_stops = 0;
-std::atomic<bool> stop_requested = false;
+std::atomic<bool> stop_requested = false, stop_insisted = false;
+std::atomic<std::chrono::steady_clock::time_point> first_request;
 std::array<std::atomic<const char*>, 16> temporary_folders;
 
 /// Calls `visit(folder, name)` for each entry of the folder `path`, which starts from the open folder `parent`.
@@ -69,8 +74,13 @@ void end_now(int /*signal*/) {
 }
 
 void stop(int signal) {
+    const auto now = std::chrono::steady_clock::now();
+    std::chrono::steady_clock::time_point first;
+    const bool is_first = first_request.compare_exchange_strong(first, now);
+    if (!is_first && now - first < echo_time) return;
     if (orderly_stops == 0) end_now(signal);
-    if (!stop_requested.exchange(true)) alarm(patience_s);
+    if (!(is_first ? stop_requested : stop_insisted).exchange(true))
+        alarm(is_first ? patience_s : patience_when_insisting_s);
 }
 
 /// A reader that has gone ends the program as it ends any other. The signal arrives once this returns.
@@ -111,8 +121,13 @@ void handle_signals() {
 }
 
 OrderlyStop::OrderlyStop() { ++orderly_stops; }
-OrderlyStop::~OrderlyStop() { --orderly_stops; }
+
+OrderlyStop::~OrderlyStop() {
+    if (--orderly_stops == 0 && !stop_insisted) alarm(0);  // hashing a report's inputs may take longer
+}
+
 const std::atomic<bool>& OrderlyStop::requested() const { return stop_requested; }
+const std::atomic<bool>& OrderlyStop::insisted() const { return stop_insisted; }
 
 RemovedOnSignal::RemovedOnSignal(const char* path) : place_(place_for(path)) {}
 RemovedOnSignal::~RemovedOnSignal() { place_ = nullptr; }

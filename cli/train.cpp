@@ -32,7 +32,7 @@ int train(const Arguments& arguments) {
     graph::Settings more;
     if (const auto model = arguments.text("model")) more["start"] = *model;
     if (const auto threads = arguments.text("threads")) more["threads"] = *threads;
-    Session session(arguments);
+    Session session(arguments, OnSignal::abandon);
     const graph::RunResult result = session.run(session.load("train-" + network, more));
     const Value summary = result.summary().with("output", arguments.text("output"));
     if (summary.get_or("failed", 0) == 0 || arguments.has("json")) session.print(summary, text_of(summary));

@@ -11,6 +11,7 @@
 #include "cli/evidence/report.hpp"
 #include "cli/private_folder.hpp"
 #include "cli/safeguards.hpp"
+#include "lib/files/address.hpp"
 #include "lib/files/sha256.hpp"
 
 namespace unshimmer::cli {
@@ -194,8 +195,12 @@ void Case::admit(const graph::Graph& graph, const std::set<std::string>& inputs)
     for (const graph::GraphNode& node : graph.nodes) {
         for (const FileUse use : {reads, writes}) {
             for (const std::string& path : paths_named_by(node, use)) {
-                if (files::is_standard_stream(path))
-                    throw UsageError("--case keeps a copy of every file, so it needs one in place of `-`");
+                if (files::is_stream(path)) {
+                    throw UsageError(
+                        fmt::format("--case keeps a copy of every file, so it needs one in place of `{}`; --report and "
+                                    "--html do not",
+                                    path));
+                }
                 if (!path.empty()) keep_out(path);
                 if (use != reads || !fs::is_directory(path)) continue;
                 input_folders_.insert(full_path(path));

@@ -75,12 +75,12 @@ void Evidence::prepare(graph::LoadOptions& options) const {
     }
 }
 
-graph::RunResult Evidence::witness(graph::Graph graph, const Workshop& workshop, Purpose purpose) {
+graph::RunResult Evidence::witness(graph::Graph graph, const Workshop& workshop, Purpose purpose, OnSignal on_signal) {
     graph::RunOptions options = workshop.options;
     if (arguments_.has("trace") || arguments_.has("times"))
         options.on_span = [this](const auto& span) { timing_.add(span); };
     options.keep_notes = wants_report() || wants_page();
-    if (!options.keep_notes) return run_in_console(graph, options);
+    if (!options.keep_notes) return run_in_console(graph, options, on_signal);
 
     if (wants_report()) require_fp32(graph);
     Recorder recorder(graph, options);
@@ -91,7 +91,8 @@ graph::RunResult Evidence::witness(graph::Graph graph, const Workshop& workshop,
         };
     }
     const bool shown = wants_page() && purpose == Purpose::answers;
-    graph::RunResult result = run_in_console(noting_faces(graph, workshop.registry, {wants_report(), shown}), options);
+    graph::RunResult result =
+        run_in_console(noting_faces(graph, workshop.registry, {wants_report(), shown}), options, on_signal);
     if (shown) exhibits_ = exhibits_of(graph, result, workshop);
     runs_.push_back(recorder.record(result, arguments_.line()));
     return result;

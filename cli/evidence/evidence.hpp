@@ -4,6 +4,7 @@
 #include "cli/evidence/case.hpp"
 #include "cli/evidence/exhibits.hpp"
 #include "cli/evidence/timing.hpp"
+#include "cli/signals.hpp"
 #include "graph/json.hpp"
 #include "graph/run/run.hpp"
 
@@ -23,7 +24,7 @@ public:
     void prepare(graph::LoadOptions& options) const;
 
     /// Runs a graph, and keeps what is needed of it.
-    graph::RunResult witness(graph::Graph graph, const Workshop& workshop, Purpose purpose);
+    graph::RunResult witness(graph::Graph graph, const Workshop& workshop, Purpose purpose, OnSignal on_signal);
 
     /// False, having said why, if a file could not be written, or an input changed while it was read.
     bool write();

@@ -7,7 +7,7 @@
 #include "cli/evidence/record.hpp"
 #include "cli/private_folder.hpp"
 #include "cli/recognition.hpp"
-#include "lib/files/file.hpp"
+#include "lib/files/address.hpp"
 #include "lib/recognise/gallery/gallery.hpp"
 
 namespace unshimmer::cli {
@@ -38,10 +38,11 @@ bool has_frames_to_mark(const graph::Graph& graph) {
         return std::ranges::any_of(node.type->outputs, adds_raw) && std::ranges::any_of(node.inputs, is_source);
     };
     return std::ranges::any_of(graph.nodes, cuts_from_source) &&
-           std::ranges::none_of(paths_named_by(graph.nodes.front(), reads), files::is_standard_stream);
+           std::ranges::none_of(paths_named_by(graph.nodes.front(), reads), files::is_stream);
 }
 
-void add_whole_frames(std::vector<ClipExhibit>& clips, const graph::Graph& graph, const Workshop& workshop) {
+void add_whole_frames(std::vector<ClipExhibit>& clips, const graph::Graph& graph, const Workshop& workshop,
+                      OnSignal on_signal) {
     std::vector<Value> marks;
     for (const auto& [clip, stills, generated] : clips) {
         for (const auto& [track, still] : stills) {
@@ -54,7 +55,7 @@ void add_whole_frames(std::vector<ClipExhibit>& clips, const graph::Graph& graph
 
     const graph::GraphNode marker{
         "marked", evidence_node(workshop.registry, "note-frames"), {marks}, {graph::Edge{0, 0}}};
-    const auto again = run_in_console({{graph.nodes.front(), marker}}, workshop.options, Messages::hidden);
+    const auto again = run_in_console({{graph.nodes.front(), marker}}, workshop.options, on_signal, Messages::hidden);
     std::map<std::pair<std::string, long>, Value> pictures;  // by name, as a folder may have gained files
     for (const graph::ClipResult& clip : again.clips) {
         for (const graph::Note& note : clip.notes) {
@@ -97,13 +98,14 @@ void find_faces(Entries& wanted, graph::Settings settings, const Workshop& works
     settings.insert({{"input", paths}, {"output", folder.file("shown.gallery")}});
     const graph::Graph graph = workshop.enrolling(settings);
 
-    std::vector<ClipExhibit> clips = stills_of(run_in_console(
-        noting_faces(graph, workshop.registry, {.thumbnails = true}), workshop.options, Messages::hidden));
+    std::vector<ClipExhibit> clips =
+        stills_of(run_in_console(noting_faces(graph, workshop.registry, {.thumbnails = true}), workshop.options,
+                                 OnSignal::go_on, Messages::hidden));
     for (ClipExhibit& each : clips) {
         const recognise::Entry& entry = *wanted.at(each.clip.get<std::string>("path"));
         std::erase_if(each.stills, [&](const auto& still) { return !is_enrolled_face(still.second, entry); });
     }
-    add_whole_frames(clips, graph, workshop);
+    add_whole_frames(clips, graph, workshop, OnSignal::go_on);
     for (const auto& [clip, stills, generated] : clips) {
         if (stills.empty()) continue;
         exhibits.references.at(clip.get<std::string>("path")).still = stills.begin()->second.with("kind", clip["kind"]);
@@ -140,7 +142,7 @@ void add_references(Exhibits& exhibits, const std::string& gallery_file, const W
 Exhibits exhibits_of(const graph::Graph& graph, const graph::RunResult& result, const Workshop& workshop) {
     Exhibits exhibits{result.results, stills_of(result)};
     try {
-        add_whole_frames(exhibits.clips, graph, workshop);
+        add_whole_frames(exhibits.clips, graph, workshop, OnSignal::end_input);
         const auto gallery = gallery_of(graph);
         if (gallery && result.results["tracks"].kind() == Kind::list) add_references(exhibits, *gallery, workshop);
     } catch (const std::runtime_error& error) {

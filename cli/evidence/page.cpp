@@ -45,6 +45,7 @@ std::string moment_of(const Value& still, const std::string& prefix) {
 
 std::string hash_text(const Json& file) {
     if (file.contains("changed")) return "<mark>None: it changed during the run</mark>";
+    if (file.contains("stream")) return "none: it is a stream, which cannot be read again";
     return file.at("sha256").is_null() ? "none" : "<code>" + file.at("sha256").get<std::string>() + "</code>";
 }
 
@@ -155,6 +156,9 @@ private:
             text += fmt::format("<p>{}</p>\n", escaped(message.get<std::string>()));
         if (record.at("status") == "skipped") return text + "<p>Done by an earlier run.</p>\n";
         if (record.at("status") == "failed") return text + "<p><mark>Failed</mark></p>\n";
+        if (record.at("status") == "stopped")
+            text += fmt::format("<p><mark>Stopped</mark> after {} frames. The rest was not read.</p>\n",
+                                record.at("frames").get<long>());
 
         const bool is_video = clip.get_or<std::string>("kind", "") != "picture";
         for (const auto& [track, still] : stills) {

@@ -11,6 +11,7 @@
 #include "cli/evidence/whereabouts.hpp"
 #include "cli/safeguards.hpp"
 #include "graph/snapshot.hpp"
+#include "lib/files/address.hpp"
 #include "lib/files/sha256.hpp"
 
 namespace unshimmer::cli {
@@ -66,10 +67,19 @@ Paths inputs_of(const graph::Graph& graph, const Value& clips) {
 /// A `path`, and where it leads as `real` if that is through a link. Galleries name files in that way.
 Json located(const std::string& path) {
     Json file{{"path", path}};
+    if (files::is_stream(path)) return file;
     std::error_code unreachable;
     const fs::path real = fs::weakly_canonical(full_path(path), unreachable);
     if (!unreachable && real != full_path(path)) file["real"] = real.string();
     return file;
+}
+
+/// Hides the secrets of every address in it.
+Json without_secrets(Json json) {
+    if (json.is_string()) return files::without_secrets(json.get<std::string>());
+    if (!json.is_structured()) return json;
+    for (Json& part : json) part = without_secrets(std::move(part));
+    return json;
 }
 
 Paths noted_outputs(const graph::Records& records) {
@@ -127,6 +137,7 @@ Json messages_of(const graph::Records& records) {
 Json clip_record(const graph::ClipResult& clip) {
     const char* status = clip.done_before                    ? "skipped"
                          : clip.ending == Ending::failed     ? "failed"
+                         : clip.ending == Ending::stopped    ? "stopped"
                          : clip.has(graph::Severity::damage) ? "damaged"
                                                              : "done";
     Json record{{"name", clip.clip.get<std::string>("name")}, {"status", status}, {"messages", messages_of(clip)}};
@@ -189,8 +200,11 @@ void Recorder::watch(const std::string& path) {
 Json Recorder::as_read(const std::string& path) const {
     Json file = located(path);
     file["sha256"] = hash_of(path);
-    if (files::stamp_of(path) != stamps_.at(path) && !files::is_standard_stream(path))
+    if (files::is_stream(path)) {
+        file["stream"] = true;
+    } else if (files::stamp_of(path) != stamps_.at(path)) {
         file.update({{"sha256", nullptr}, {"changed", true}});
+    }
     return file;
 }
 
@@ -230,14 +244,14 @@ Json Recorder::record(const graph::RunResult& result, const std::vector<std::str
     for (const graph::ClipResult& clip : result.clips) clips.push_back(clip_record(clip));
     const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
 
-    return {{"command", command},
+    return {{"command", without_secrets(command)},
             {"folder", fs::current_path().string()},
             {"ended", fmt::format("{:%FT%TZ}", now)},
             {"seconds", result.seconds},
             {"versions",
              {{"unshimmer", UNSHIMMER_VERSION}, {"opencv", cv::getVersionString()}, {"tbb", TBB_runtime_version()}}},
             {"seed", seed_},
-            {"graph", graph::to_snapshot(graph_)},
+            {"graph", without_secrets(graph::to_snapshot(graph_))},
             {"plugins", hashed(plugins)},
             {"models", models(result)},
             {"inputs", inputs(result)},

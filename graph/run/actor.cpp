@@ -22,7 +22,7 @@ Actor::Actor(const Graph& graph, const GraphNode& node, const RunOptions& option
       seed_(mix_name(options.seed, node.name)),
       journal_(journal),
       run_log_(run_log),
-      run_writer_(journal, run_log, node.name),
+      run_writer_(journal, run_log, node),
       first_(create()),
       idle_{first_.get()} {}
 
@@ -58,7 +58,7 @@ std::vector<bool> Actor::plan(const Value& clips) { return first_->plan(make_cal
 
 void* Actor::open(Log& clip) {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "open", clip);
-    Journal::Writer writer(journal_, clip, node_.name);
+    Journal::Writer writer(journal_, clip, node_);
     us_call call = make_call(writer, clip);
     if (!requirements().stream) return first_->open(call);
     void* state = nullptr;
@@ -68,7 +68,7 @@ void* Actor::open(Log& clip) {
 
 bool Actor::process(Log& clip, std::uint64_t seed, void* state, const Request& request) {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "process", clip, request.tick);
-    Journal::Writer writer(journal_, clip, node_.name, request.tick);
+    Journal::Writer writer(journal_, clip, node_, request.tick);
     us_call call = make_call(writer, clip.clip, seed);
     call.info.tick = request.tick;
     call.info.item = request.item;
@@ -126,7 +126,7 @@ void Actor::with_stream(const plugins::Node& instance, const Log& clip, us_call&
 
 void Actor::close(Log& clip, void* state, Ending ending) {
     const Journal::Stopwatch stopwatch(journal_, node_.name, "close", clip);
-    Journal::Writer writer(journal_, clip, node_.name);
+    Journal::Writer writer(journal_, clip, node_);
     us_call call = make_call(writer, clip);
     call.info.ending = static_cast<int32_t>(ending);
     if (!requirements().stream) return first_->close(state, call);

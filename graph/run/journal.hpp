@@ -19,14 +19,14 @@ public:
     /// One node's way to write in a log.
     class Writer : public plugins::Listener {
     public:
-        Writer(Journal& journal, Log& log, const std::string& node, std::optional<std::int64_t> tick = {})
-            : journal_(journal), log_(log), node_(node), tick_(tick) {}
+        Writer(Journal& journal, Log& log, const GraphNode& node, std::optional<std::int64_t> tick = {})
+            : journal_(journal), log_(log), node_(node.name), tick_(tick), is_source_(node.type->is_source()) {}
 
         void report(Severity severity, const std::string& message) override;
         void count(const std::string& name, std::int64_t amount) override;
         void note(const std::string& name, const Value& value) override;
         void expect(std::int64_t ticks) override { log_.expected_ticks = ticks; }
-        bool cancelled() const override { return journal_.stop_requested(); }
+        bool cancelled() const override { return is_source_ ? journal_.input_ended() : journal_.stop_requested(); }
         bool damaged() const override;
         void trace(const std::string& row, Span::Clock::time_point start, Span::Clock::time_point end) override {
             journal_.show(Span{node_, "queued", log_.clip, tick_, start, end, row});
@@ -37,6 +37,7 @@ public:
         Log& log_;
         const std::string& node_;
         std::optional<std::int64_t> tick_;
+        bool is_source_;
     };
 
     /// Times a call to a node for as long as it lives, if the user asked for that.
@@ -62,7 +63,9 @@ public:
 
     explicit Journal(const RunOptions& options) : options_(options) {}
 
-    bool stop_requested() const { return options_.stop != nullptr && *options_.stop; }
+    bool stop_requested() const { return is_set(options_.stop) || stopped_; }
+    bool input_ended() const { return is_set(options_.end_input) || stop_requested(); }
+    void request_stop() { stopped_ = true; }
 
     bool wants_spans() const { return options_.on_span != nullptr; }
 
@@ -70,7 +73,10 @@ public:
     void show(const Span& span);
 
 private:
+    static bool is_set(const std::atomic<bool>* flag) { return flag != nullptr && *flag; }
+
     const RunOptions& options_;
+    std::atomic<bool> stopped_ = false;
     std::mutex mutex_;
 };
 

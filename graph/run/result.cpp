@@ -42,6 +42,7 @@ Value RunResult::summary() const {
     }
     for (const auto& [name, amount] : totals) fields.push_back({name, amount});
     fields.push_back({"seconds", seconds});
+    if (stopped) fields.push_back({"stopped", true});
     return Value::record(fields).with(results.fields());
 }
 

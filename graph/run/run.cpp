@@ -59,7 +59,7 @@ RunResult run(const Graph& graph, const RunOptions& options) {
     try {
         if (streams) streams->drain();
     } catch (const std::exception& error) {
-        Journal::Writer(journal, log, graph.nodes.back().name).report(Severity::error, error.what());
+        Journal::Writer(journal, log, graph.nodes.back()).report(Severity::error, error.what());
     }
 
     result.stopped = std::ranges::count(result.clips, Ending::stopped, &ClipResult::ending) > 0;
@@ -68,7 +68,7 @@ RunResult run(const Graph& graph, const RunOptions& options) {
             result.results =
                 result.results.with(actor.finish(result.stopped ? Ending::stopped : Ending::complete).fields());
         } catch (const std::exception& error) {
-            Journal::Writer(journal, log, actor.node().name).report(Severity::error, error.what());
+            Journal::Writer(journal, log, actor.node()).report(Severity::error, error.what());
         }
     }
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -50,7 +50,13 @@ struct RunOptions {
     int threads = 0;  ///< 0 is one for each core that the process may use
     int budget = 0;   ///< ticks in flight besides those that windows need; 0 suits the threads and streams
     std::uint64_t seed = 0;
-    const std::atomic<bool>* stop = nullptr;  ///< may be set from any thread, or from a signal handler
+
+    /// Two ways to end a run early, which may be set from any thread or from a signal handler. Either way the open
+    /// clips close as `stopped`. `stop` drops the ticks in flight. `end_input` ends the source as if its clip had ended
+    /// there, so every node finishes the ticks that were read; it becomes a `stop` if that takes longer than `grace`.
+    const std::atomic<bool>* stop = nullptr;
+    const std::atomic<bool>* end_input = nullptr;
+    std::chrono::duration<double> grace{5};
 
     int device = US_HOST;  ///< or the number of a CUDA device
     int streams = 4;       ///< on that device
@@ -85,7 +91,7 @@ struct ClipResult : Records {
     Value clip;
     Ending ending = Ending::stopped;
     bool done_before = false;  ///< a sink had it already, so it was not read
-    std::int64_t ticks = 0;
+    std::int64_t ticks = 0;    ///< on which the source gave something
 };
 
 struct RunResult : Records {
@@ -97,7 +103,8 @@ struct RunResult : Records {
     /// Whether no clip failed or was damaged, and every node finished.
     bool is_clean() const;
 
-    /// `files`, `failed`, `damaged`, `skipped`, the totals of the clips that did not fail, `seconds`, and the results.
+    /// `files`, `failed`, `damaged`, `skipped`, the totals of the clips that did not fail, `seconds`, `stopped` if it
+    /// was, and the results.
     Value summary() const;
 };
 

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <list>
 #include <ranges>
+#include <set>
 
 #include "graph/run/join.hpp"
 #include "graph/run/lanes.hpp"
@@ -42,11 +43,13 @@ struct Clip {
     std::vector<Stage> stages;
     std::vector<std::uint64_t> seeds;                ///< each node's
     std::map<std::int64_t, std::size_t> nodes_left;  ///< for each tick in flight
+    std::set<std::int64_t> empty_ticks;              ///< those of them on which the source gave nothing
     std::int64_t ticks_read = 0;
     int jobs = 0;  ///< queued or running
     bool ended = false;
     bool closing = false;
     bool stopped = false;
+    bool cut_short = false;  ///< its input was ended, and the ticks that were read go on
     std::optional<Failure> failure;
 
     /// Of several failures the earliest is kept.
@@ -56,7 +59,9 @@ struct Clip {
     }
 
     bool abandoned() const { return stopped || failure; }
-    Ending ending() const { return failure ? Ending::failed : stopped ? Ending::stopped : Ending::complete; }
+    Ending ending() const {
+        return failure ? Ending::failed : stopped || cut_short ? Ending::stopped : Ending::complete;
+    }
 };
 
 /// One node's work on one tick: one call, or one for each item of its mapped list.
@@ -69,7 +74,12 @@ struct Task {
 class Scheduler {
 public:
     Scheduler(std::deque<Actor>& actors, std::span<ClipResult> results, Journal& journal, const RunOptions& options)
-        : actors_(actors), results_(results), journal_(journal), lanes_(actors, mutex_, options), routes_(actors) {
+        : actors_(actors),
+          results_(results),
+          journal_(journal),
+          grace_(options.grace),
+          lanes_(actors, mutex_, options),
+          routes_(actors) {
         const int for_streams = options.device == US_HOST ? 0 : ticks_for_each_stream * options.streams;
         clip_budget_ = options.budget > 0 ? options.budget : lanes_.threads() + 2 + for_streams;
         tick_budget_ = clip_budget_ + routes_.lookahead;
@@ -79,7 +89,10 @@ public:
     void run() {
         Lane::Lock lock(mutex_);
         feed();
+        auto input_was_open = Span::Clock::now();
         while (!idle_.wait_for(lock, progress_period, [this] { return clips_.empty(); })) {
+            if (!journal_.input_ended()) input_was_open = Span::Clock::now();
+            if (Span::Clock::now() - input_was_open > grace_) journal_.request_stop();
             const Progress now = progress();
             lock.unlock();
             journal_.show(now);
@@ -99,7 +112,7 @@ private:
         if (reading_) return;
         if (clips_.empty() || clips_.back().ended) {
             while (next_clip_ < results_.size() && results_[next_clip_].done_before) ++next_clip_;
-            if (next_clip_ == results_.size() || clips_.size() == clip_budget_ || journal_.stop_requested()) return;
+            if (next_clip_ == results_.size() || clips_.size() == clip_budget_ || journal_.input_ended()) return;
             start_clip(next_clip_++);
         }
         Clip& clip = clips_.back();
@@ -170,8 +183,11 @@ private:
     void read(Clip& clip, Lane::Lock& lock) {
         const std::int64_t tick = clip.ticks_read;
         std::vector<Value> outputs(actors_[source].type().outputs.size());
-        const bool more = process(clip, source, {.tick = tick, .outputs = outputs}, lock);
+        const bool gave = !journal_.input_ended() && process(clip, source, {.tick = tick, .outputs = outputs}, lock);
+        clip.cut_short = journal_.input_ended();  // a source that saw it may have cut this tick short
+        const bool more = goes_on(clip) && gave && !clip.cut_short;
         if (more) {
+            if (!outputs.empty() && std::ranges::all_of(outputs, &Value::is_nothing)) clip.empty_ticks.insert(tick);
             ++clip.ticks_read;
             ++ticks_in_flight_;
             clip.nodes_left[tick] = actors_.size();
@@ -197,6 +213,7 @@ private:
         if (--clip.nodes_left[tick] > 0) return;
         clip.nodes_left.erase(tick);
         --ticks_in_flight_;
+        if (clip.empty_ticks.erase(tick) > 0) return;
         ++clip.result.ticks;
         ++ticks_done_;
     }
@@ -274,7 +291,7 @@ private:
     void retire(Clip& clip) {
         clip.result.ending = clip.ending();
         if (const auto& failure = clip.failure) {
-            Journal::Writer(journal_, clip.log, actors_[failure->node].node().name, failure->tick)
+            Journal::Writer(journal_, clip.log, actors_[failure->node].node(), failure->tick)
                 .report(Severity::error, failure->message);
         }
         ticks_in_flight_ -= clip.nodes_left.size();
@@ -302,6 +319,7 @@ private:
     std::deque<Actor>& actors_;
     std::span<ClipResult> results_;
     Journal& journal_;
+    std::chrono::duration<double> grace_;
     std::size_t clip_budget_ = 0;
     std::size_t tick_budget_ = 0;
     bool has_serial_ = false;

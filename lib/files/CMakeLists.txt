@@ -1,5 +1,5 @@
 unshimmer_add_library(files
-    SOURCES csv.cpp file.cpp folder.cpp npy.cpp origin.cpp permissions.cpp stamp.cpp text.cpp unfinished.cpp
+    SOURCES address.cpp csv.cpp file.cpp folder.cpp npy.cpp origin.cpp permissions.cpp stamp.cpp text.cpp unfinished.cpp
     LIBRARIES Boost::headers)
 if(UNSHIMMER_ENGINE_ONLY)
     return()

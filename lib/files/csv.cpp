@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "lib/files/address.hpp"
 #include "lib/files/file.hpp"
 #include "lib/files/text.hpp"
 
@@ -20,7 +21,7 @@ constexpr std::string_view usual_separators = ",;\t";
 constexpr int most_title_lines = 100;
 
 [[noreturn]] void fail_at(const std::filesystem::path& path, int line, std::string_view cause) {
-    throw std::runtime_error(fmt::format("{}, line {}: {}", path.string(), line, printable(cause)));
+    throw std::runtime_error(fmt::format("{}, line {}: {}", path.string(), line, printable(without_secrets(cause))));
 }
 
 /// A sign alone makes no formula that can do anything, so "-0.5" and "-x.png" stay as they are.

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "lib/files/address.hpp"
 #include "lib/files/csv.hpp"
 #include "lib/files/names.hpp"
 #include "lib/files/text.hpp"
@@ -137,6 +138,7 @@ private:
     fs::path path_in(const CsvRow& row) const {
         const std::string& typed = row.field(path_);
         if (typed.empty()) table_.refuse(row, "it has no path; a row is path,subject");
+        if (is_address(typed)) table_.refuse(row, "a list holds only files; give this address as the input: " + typed);
         if (!leads_somewhere(table_.path, typed)) check_encoding(row, typed);
         return listed_path(table_.path, typed);
     }

@@ -13,12 +13,16 @@ target_link_libraries(unshimmer_picture PRIVATE Boost::headers Exiv2::exiv2lib h
 target_link_options(unshimmer_picture INTERFACE LINKER:--export-dynamic-symbol=unshimmer_exiv2_mutex)
 unshimmer_add_library(inputs SOURCES video/container_names.cpp inputs.cpp LIBRARIES unshimmer::lists unshimmer::picture)
 
-pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec>=62 libavformat libavutil libswresample libswscale)
+# FFmpeg 8.1 is the first whose HTTP can be kept from following a redirect.
+pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL
+    libavcodec>=62 libavformat>=62.12 libavutil libswresample libswscale)
 unshimmer_add_library(media
     SOURCES
         clip_reader.cpp outputs.cpp picture_clip.cpp selection.cpp colour/chroma.cpp colour/colour.cpp colour/planes.cpp
-        colour/usual_yuv.cpp video/canvas.cpp video/container.cpp video/damage.cpp video/demuxer.cpp video/libav.cpp
-        video/muxer.cpp video/round_trip.cpp video/side_streams.cpp video/side_timing.cpp video/sound_transcoder.cpp video/tags.cpp
-        video/video_reader.cpp video/video_streams.cpp video/video_writer.cpp
-    LIBRARIES unshimmer::inputs unshimmer::picture PkgConfig::libav)
+        colour/usual_yuv.cpp stream/backlog.cpp stream/connection.cpp stream/pace.cpp stream/receiver.cpp
+        stream/stream_reader.cpp video/canvas.cpp video/container.cpp video/damage.cpp video/decoded_frame.cpp
+        video/demuxer.cpp video/libav.cpp video/muxer.cpp video/round_trip.cpp video/side_streams.cpp
+        video/side_timing.cpp
+        video/sound_transcoder.cpp video/tags.cpp video/video_reader.cpp video/video_streams.cpp video/video_writer.cpp
+    LIBRARIES unshimmer::inputs unshimmer::picture PkgConfig::libav ${CMAKE_DL_LIBS})
 set_property(SOURCE colour/usual_yuv.cpp PROPERTY COMPILE_OPTIONS -O3)  # -O2 leaves its loops unvectorised

@@ -2,12 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "lib/files/address.hpp"
+#include "lib/media/stream/stream_reader.hpp"
 #include "lib/media/video/video_reader.hpp"
 
 namespace unshimmer::media {
 
 std::unique_ptr<FrameReader> open_clip(const ClipFiles& input, PictureReader::Options options, const Warn& warn,
                                        const Warn& damaged) {
+    if (input.is_stream) {
+        return std::make_unique<StreamReader>(input.path, options.range, damaged, input.stream,
+                                              StreamOptions{.live = false});
+    }
     if (input.is_video()) return std::make_unique<VideoReader>(input.path, options.range, damaged, input.stream);
     if (input.is_picture() && options.repeat == 1) options.range = {};
     return std::make_unique<PictureReader>(input.pictures, options, warn, damaged);
@@ -15,7 +21,7 @@ std::unique_ptr<FrameReader> open_clip(const ClipFiles& input, PictureReader::Op
 
 ReferenceReader::ReferenceReader(const ClipFiles& reference, PictureReader::Options options, const Warn& warn,
                                  const Warn& damaged)
-    : path_(reference.path), reader_(open_clip(reference, options, warn, damaged)) {
+    : path_(files::without_secrets(reference.path.native())), reader_(open_clip(reference, options, warn, damaged)) {
     if (reference.is_picture()) still_ = reader_->next();
 }
 

@@ -5,7 +5,7 @@
 
 namespace unshimmer::media {
 
-/// A reader for whatever an input is. A single picture has no range to cut, so it is always read.
+/// A reader of every frame, whatever an input is. A single picture has no range to cut, so it is always read.
 std::unique_ptr<FrameReader> open_clip(const ClipFiles& input, PictureReader::Options options, const Warn& warn,
                                        const Warn& damaged);
 

@@ -15,6 +15,8 @@ struct AVFrame;
 
 namespace unshimmer::media {
 
+class ReceivedSound;
+
 /// Which frames of a clip to read, counted from 0 as a straight decode gives them.
 struct FrameRange {
     static constexpr std::int64_t to_the_end = std::numeric_limits<std::int64_t>::max();
@@ -44,9 +46,12 @@ struct Source {
     Orientation orientation;
     double origin_s = 0;  ///< the file's clock at the frames' time 0
     FrameRange range;
-    unsigned stream_count = 1;
     int video_streams = 1;
     std::optional<int> chosen_stream;  ///< among the video streams; nothing for the main one
+
+    // Of a pipe, an address or a camera only:
+    std::shared_ptr<const ReceivedSound> sound;
+    bool is_real_time = false;  ///< it is known to keep to the clock, and so has no end but the user's
 };
 
 struct Frame {
@@ -55,8 +60,10 @@ struct Frame {
     std::int64_t index = 0;
     double pixel_aspect = 1;  ///< a pixel's width over its height
     std::shared_ptr<const Source> source;
-    bool generated = false;  ///< a generative model made some of its pixels
-    double duration = 0;     ///< until the next frame, in seconds; 0 if that is not known
+    bool generated = false;     ///< a generative model made some of its pixels
+    double duration = 0;        ///< until the next frame, in seconds; 0 if that is not known
+    bool live = false;          ///< it comes from an input that may go on for ever
+    bool follows_loss = false;  ///< what came just before it was dropped, or never arrived
 
     /// Whether the image has the size and type that it was read with.
     bool fits_source() const {

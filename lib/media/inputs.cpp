@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <stdexcept>
 #include <utility>
 
+#include "lib/files/address.hpp"
 #include "lib/files/folder.hpp"
 #include "lib/files/list.hpp"
 #include "lib/files/names.hpp"
@@ -20,6 +22,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t most_skips_listed = 20;
+constexpr std::size_t most_name_bytes = 120;
 
 enum class Kind { picture, video, unknown };
 
@@ -44,6 +47,33 @@ Kind kind_of(const fs::path& file) {
 ClipFiles file_input(const fs::path& file, const fs::path& name, Kind kind) {
     const fs::path subject = name.has_parent_path() ? *name.begin() : name.stem();
     return {file, name, subject, kind == Kind::picture ? std::vector{file} : std::vector<fs::path>{}};
+}
+
+/// A file's name for an address, with nothing secret: that of the video which it ends in, or else its host and path.
+fs::path name_of_address(const std::string& address) {
+    std::string text = files::without_secrets(address);
+    text.erase(0, text.find("://") + 3);
+    if (text.starts_with("***@")) text.erase(0, text.find('@') + 1);
+    text.resize(std::min({text.find_first_of("?="), text.size(), most_name_bytes}));
+    const bool names_video = text.find('/') != std::string::npos && container_of(text);
+    if (names_video) text = fs::path(text).filename();
+    const auto is_odd = [&](unsigned char c) { return !std::isalnum(c) && c != '_' && !(names_video && c == '.'); };
+    std::ranges::replace_if(text, is_odd, '-');
+    text.erase(0, text.find_first_not_of("-."));
+    text.erase(text.find_last_not_of('-') + 1);
+    return names_video ? text : (text.empty() ? "stream" : text) + ".mp4";
+}
+
+ClipFiles stream_input(const fs::path& path, const std::string& subject) {
+    const bool is_standard = files::is_standard_stream(path);
+    if (is_standard && isatty(STDIN_FILENO) != 0) fail(path, "standard input is a terminal; pipe a video into it");
+    const fs::path name = is_standard                        ? "stdin.y4m"
+                          : files::is_address(path.native()) ? name_of_address(path)
+                                                             : path.filename();
+    return {.path = path,
+            .name = name,
+            .subject = files::normal_name(subject.empty() ? name.stem().string() : subject),
+            .is_stream = true};
 }
 
 fs::path full_path(const fs::path& path) { return (fs::absolute(path) / "").lexically_normal().parent_path(); }
@@ -151,10 +181,10 @@ std::vector<ClipFiles> list_inputs(const std::vector<fs::path>& paths, bool sequ
     for (std::size_t i = 0; i < paths.size(); ++i) {
         const fs::path& path = paths[i];
         if (path.empty()) throw std::runtime_error("the input's name is empty");
-        if (files::is_standard_stream(path)) {
-            if (paths.size() > 1) fail(path, "standard input cannot be one of several inputs");
-            if (isatty(STDIN_FILENO) != 0) fail(path, "standard input is a terminal; pipe a video into it");
-            return {{path, "stdin.y4m", "stdin"}};
+        if (files::is_address(path.native()) || (files::is_stream(path) && !files::is_list(path))) {
+            if (paths.size() > 1)
+                fail(files::without_secrets(path.native()), "a stream cannot be one of several inputs");
+            return {stream_input(path, subjects.empty() ? "" : subjects.front())};
         }
         std::error_code error;
         if (!fs::exists(fs::status(path, error)) && paths.size() == 1) fail(path, "cannot read it: " + error.message());
@@ -183,9 +213,10 @@ const ClipFiles& References::namesake_of(const ClipFiles& input) const {
     if (same != alike.end()) return *same;
     if (alike.size() == 1) return alike.front();
     const std::string expected = path_ / input.name;
-    fail(input.path, alike.empty() ? fmt::format("has no reference: expected {}, with any extension", expected)
-                                   : fmt::format("could have {} or {} as its reference: expected {}",
-                                                 alike[0].name.string(), alike[1].name.string(), expected));
+    fail(files::without_secrets(input.path.native()),
+         alike.empty() ? fmt::format("has no reference: expected {}, with any extension", expected)
+                       : fmt::format("could have {} or {} as its reference: expected {}", alike[0].name.string(),
+                                     alike[1].name.string(), expected));
 }
 
 }  // namespace unshimmer::media

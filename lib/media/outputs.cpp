@@ -6,6 +6,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "lib/files/address.hpp"
 #include "lib/media/picture/picture.hpp"
 #include "lib/media/video/libav.hpp"
 
@@ -70,6 +71,9 @@ std::vector<fs::path> output_paths(const std::vector<ClipToWrite>& clips, const 
     const VideoOptions& options = rules.video;
     const std::size_t count = clips.size() + rules.clips_elsewhere;
     if (destination.empty()) throw std::runtime_error("the output's name is empty");
+    if (files::is_address(destination.native()))
+        fail(files::without_secrets(destination.native()),
+             "nothing is sent to an address; name a file, or - for a pipe");
     if (names_a_file(destination, count)) {
         if (count > 1) fail(destination, fmt::format("is one file, and there are {} inputs; name a folder", count));
         const std::string cause =

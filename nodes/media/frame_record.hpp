@@ -23,6 +23,8 @@ struct Converter<media::Frame> {
                               {"index", frame.index},
                               {"pixel_aspect", frame.pixel_aspect},
                               {"generated", frame.generated},
+                              {"live", frame.live ? Value(true) : Value()},
+                              {"follows_loss", frame.follows_loss ? Value(true) : Value()},
                               {"source", Value::opaque(source_type, frame.source)}});
     }
 

@@ -2,6 +2,9 @@
 // and its `index` in the whole input. With `end` it has `most_frames`; with `shard`, `other_shards` counts the `clips`
 // and `videos` that are left to those. A clip that is one chosen video stream has `stream`. Where a file has others
 // that nobody chose to leave out, each frame says how many in `unread_streams`.
+//
+// The frames of a live input have `live`, and the first after any that were lost has `follows_loss`. Where such an
+// input was out of sight, there are ticks with no frame. An address is in `path` without its secrets.
 
 #include <fmt/format.h>
 
@@ -10,9 +13,11 @@
 #include <unshimmer/plugin.hpp>
 
 #include "frame_record.hpp"
+#include "lib/files/address.hpp"
 #include "lib/media/clip_reader.hpp"
 #include "lib/media/selection.hpp"
 #include "lib/media/video/video_streams.hpp"
+#include "stream_clip.hpp"
 
 namespace unshimmer::media {
 namespace {
@@ -22,9 +27,11 @@ struct Read {
     static constexpr auto help = "Decodes pictures and videos, each as one clip of upright frames.";
     static constexpr double longest = 1e9;
 
-    Param<Value> path{
-        "path", required,
-        "a picture, a video, a folder, a CSV file of path,subject, or a list of them; - is standard input", reads};
+    Param<Value> path{"path", required,
+                      "a picture, a video, a folder, a CSV file of path,subject, or a list of them; or one URL, camera "
+                      "or named pipe; "
+                      "- is standard input",
+                      reads};
     Param<std::optional<std::string>> reference_path{
         "reference", std::nullopt, "a folder with each input's namesake, or one file for them all", reads};
     Param<std::int64_t> repeat{"repeat", 1, {1, longest}, "how many frames each picture becomes", "frames"};
@@ -40,6 +47,19 @@ struct Read {
                              "with no `stream`, read each one as a clip, and not only the main one"};
     Param<std::optional<double>> pixel_aspect{
         "pixel_aspect", std::nullopt, {0.1, 10}, "a pixel's width over its height, whatever the file says"};
+    Param<std::optional<bool>> live{
+        "live", std::nullopt,
+        "whether a URL or a pipe drops frames to keep up; unless set, its kind and its pace decide"};
+    Param<double> timeout{"timeout",
+                          StreamOptions().timeout.count(),
+                          {0.1, 1e6},
+                          "how long a URL, a camera or a named pipe may take to send video",
+                          "s"};
+    Param<double> reconnect{"reconnect",
+                            StreamOptions().reconnect.count(),
+                            {0, longest},
+                            "how long to try again when a live input is lost",
+                            "s"};
     Param<Value> subjects{"subjects", Value(), "for a list of paths, a list of who is in each"};
     Output frame{"frame", "frame", adds("image", "time", "duration", "index", "pixel_aspect", "source")};
     Output reference{"reference", "frame", adds("image", "time", "index", "pixel_aspect", "source", "path")};
@@ -52,15 +72,22 @@ struct Read {
     struct Clip {
         PendingMessages warnings, damage;
         std::unique_ptr<FrameReader> frames;
+        std::optional<StreamClip> stream;  ///< in place of `frames`
         std::optional<ReferenceReader> reference;
     };
 
-    void setup(Call&) {
+    void setup(Call& call) {
+        if (std::ranges::any_of(paths(), files::is_stream)) call.block();
         excluded = FrameSet(*exclude_frames);
         options = {repeat, rate, {start, end->value_or(FrameRange::to_the_end)}};
         if (options.range.end <= options.range.start) {
             throw std::runtime_error(fmt::format("`end` ({}) must come after `start` ({})", **end, *start));
         }
+    }
+
+    std::vector<std::filesystem::path> paths() const {
+        const auto texts = (path->kind() == Kind::list ? *path : Value::list({*path})).as<std::vector<std::string>>();
+        return {texts.begin(), texts.end()};
     }
 
     std::vector<ClipFiles> streams_to_read(ClipFiles input) const {
@@ -75,11 +102,10 @@ struct Read {
     }
 
     std::vector<Value> clips(Call& call) {
-        const auto paths = (path->kind() == Kind::list ? *path : Value::list({*path})).as<std::vector<std::string>>();
         const auto names =
             subjects->is_nothing() ? std::vector<std::string>() : subjects->as<std::vector<std::string>>();
-        const std::vector<ClipFiles> listed = list_inputs(
-            {paths.begin(), paths.end()}, sequence, [&](const std::string& text) { call.warn(text); }, names);
+        const std::vector<ClipFiles> listed =
+            list_inputs(paths(), sequence, [&](const std::string& text) { call.warn(text); }, names);
         if (*reference_path) references.emplace(**reference_path, sequence);
 
         const std::vector<std::size_t> share = Shard(*shard).share_of(listed);
@@ -91,7 +117,7 @@ struct Read {
         for (const std::size_t i : share) {
             for (const ClipFiles& input : inputs[i] = streams_to_read(listed[i])) {
                 records.push_back(Value::record({{"name", input.name.string()},
-                                                 {"path", input.path.string()},
+                                                 {"path", files::without_secrets(input.path.native())},
                                                  {"kind", is_video(input) ? "video" : "picture"},
                                                  {"subject", input.subject},
                                                  {"stream", input.stream},
@@ -109,9 +135,20 @@ struct Read {
         Clip clip;
         const Warn warn = clip.warnings.address(), damaged = clip.damage.address();
         if (references) clip.reference.emplace(references->namesake_of(input), options, warn, damaged);
-        clip.frames = open_clip(input, options, warn, damaged);
-        call.expect(clip.frames->count_hint());
+        if (input.is_stream) {
+            // A frame that was dropped would put the clip out of step with its reference.
+            const StreamOptions waiting{Seconds(timeout), Seconds(reconnect), references ? false : *live};
+            clip.stream.emplace(
+                std::make_unique<StreamReader>(input.path, options.range, damaged, input.stream, waiting));
+        } else {
+            clip.frames = open_clip(input, options, warn, damaged);
+            call.expect(clip.frames->count_hint());
+        }
         return clip;
+    }
+
+    static void close(Clip& clip, Call& call) {
+        if (clip.stream) clip.stream->close(call);
     }
 
     Value record_of(Frame decoded) const {
@@ -123,17 +160,19 @@ struct Read {
     bool next(Clip& clip, Call& call) {
         const bool is_video = call.clip().get<std::string>("kind") == "video";
         std::optional<Frame> decoded, paired;
+        bool more = false;
         do {
-            decoded = clip.frames->next();
+            more = clip.stream ? clip.stream->next(decoded, call) : (decoded = clip.frames->next()).has_value();
+            if (call.cancelled()) return false;
             if (clip.reference) paired = clip.reference->beside(decoded);
         } while (decoded && is_video && excluded.contains(decoded->index));
-        if (!decoded && call.tick() == 0) throw std::runtime_error("`exclude_frames` leaves none of its frames");
+        if (!more && call.tick() == 0) throw std::runtime_error("`exclude_frames` leaves none of its frames");
 
         for (const std::string& text : clip.warnings.take()) call.warn(text);
         for (const std::string& text : clip.damage.take()) call.report_damage(text);
         if (decoded) call.set(frame, record_of(*decoded));
         if (paired) call.set(reference, Value(*paired).with("path", paired->source->path.string()));
-        return decoded.has_value();
+        return more;
     }
 };
 

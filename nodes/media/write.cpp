@@ -1,5 +1,6 @@
 // Every output is planned before the first tick, and takes its name only when its clip is complete. A video that is
-// stopped keeps what it has as NAME.partial.EXT. The clip's `output` is noted for the run's report.
+// stopped keeps what it has as NAME.partial.EXT, unless it is a camera's, which has no other end. The clip's
+// `output` is noted for the run's report.
 
 #include <algorithm>
 #include <map>
@@ -37,6 +38,7 @@ struct Write {
         PendingMessages warnings;
         std::optional<Frame> picture;
         std::unique_ptr<VideoWriter> video;
+        bool is_real_time = false;
     };
 
     void setup(Call&) const {
@@ -87,6 +89,7 @@ struct Write {
                                                            clip.warnings.address());
             }
             clip.video->write(given);
+            clip.is_real_time = given.source && given.source->is_real_time;
         } else if (std::exchange(clip.picture, given)) {
             fail(clip.output.path, "holds one picture, and the clip has more");
         }
@@ -96,7 +99,7 @@ struct Write {
     void close(Clip& clip, Call& call) const {
         const PlannedOutput& output = clip.output;
         const bool is_file = !files::is_standard_stream(output.path);
-        const bool complete = call.ending() == Ending::complete;
+        const bool complete = call.ending() == Ending::complete || clip.is_real_time;
         if (output.done || call.ending() == Ending::failed || (!complete && !clip.video)) return;
         if (!complete) {
             clip.video->finish_early(output.partial_path);

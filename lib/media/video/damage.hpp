@@ -20,6 +20,9 @@ public:
 
     void frame(std::int64_t index, double time_s);
 
+    /// The faults that are not reported yet had an innocent cause.
+    void forget_latest() { stretch_.reset(); }
+
     /// Reports what is left.
     void finish();
 

@@ -47,10 +47,22 @@ void FileWork::log(void* object, int level, const char* format, va_list argument
 
     std::array<char, 256> line{};
     std::vsnprintf(line.data(), line.size(), format, arguments);
+    if (std::string_view(line.data()).find("://") != std::string_view::npos) return;  // it may hold a password
     std::string& error = current_work->last_error_ = line.data();
     error.erase(error.find_last_not_of(".\n ") + 1);
     const bool from_container = object && *static_cast<const AVClass**>(object) == avformat_get_class();
     if (from_container && current_work->container_error_.empty()) current_work->container_error_ = error;
+}
+
+AVStream& add_stream_like(const AVStream& stream, AVFormatContext& file) {
+    AVStream& copy = *allocated(avformat_new_stream(&file, nullptr));
+    check(avcodec_parameters_copy(copy.codecpar, stream.codecpar), "copy a stream");
+    check(av_dict_copy(&copy.metadata, stream.metadata, 0), "copy a stream");
+    copy.time_base = stream.time_base;
+    copy.avg_frame_rate = stream.avg_frame_rate;
+    copy.sample_aspect_ratio = stream.sample_aspect_ratio;
+    copy.disposition = stream.disposition;
+    return copy;
 }
 
 CodecPtr open_decoder(const AVStream& stream, const FileWork& work) {

@@ -26,6 +26,15 @@ struct Freer {
 using FramePtr = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
 using PacketPtr = std::unique_ptr<AVPacket, Freer<av_packet_free>>;
 using CodecPtr = std::unique_ptr<AVCodecContext, Freer<avcodec_free_context>>;
+using Dictionary = std::unique_ptr<AVDictionary, Freer<av_dict_free>>;
+
+inline void free_custom_io(AVIOContext** io) {
+    av_free((*io)->buffer);
+    avio_context_free(io);
+}
+
+/// What `avio_alloc_context` made, with its buffer.
+using CustomIoPtr = std::unique_ptr<AVIOContext, Freer<free_custom_io>>;
 
 template <class T>
 T* allocated(T* object) {
@@ -58,6 +67,8 @@ public:
     /// Why a call gave this status.
     std::string cause(int status) const;
 
+    bool has_logged() const { return !last_error_.empty(); }
+
     /// The first error that a demuxer logged, or nothing.
     const std::string& container_error() const { return container_error_; }
 
@@ -71,6 +82,9 @@ private:
 };
 
 CodecPtr open_decoder(const AVStream& stream, const FileWork& work);
+
+/// Adds a stream with this one's codec, timing and tags.
+AVStream& add_stream_like(const AVStream& stream, AVFormatContext& file);
 
 inline std::span<AVStream* const> streams_of(const AVFormatContext& file) { return {file.streams, file.nb_streams}; }
 

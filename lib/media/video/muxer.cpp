@@ -36,9 +36,7 @@ ContextPtr new_context(const char* format, AVIOContext* io) {
 }
 
 AVStream& add_copy(AVFormatContext& context, const AVStream& stream) {
-    AVStream& copy = *allocated(avformat_new_stream(&context, nullptr));
-    check(avcodec_parameters_copy(copy.codecpar, stream.codecpar), "copy a stream");
-    check(av_dict_copy(&copy.metadata, stream.metadata, 0), "copy a stream");
+    AVStream& copy = add_stream_like(stream, context);
     copy.codecpar->codec_tag = 0;  // each container has its own
     // Of these it is only a bound, which AVI's muxer would take for the size of every packet, and time them by.
     const AVCodecID codec = copy.codecpar->codec_id;
@@ -49,19 +47,10 @@ AVStream& add_copy(AVFormatContext& context, const AVStream& stream) {
         codec == AV_CODEC_ID_H264 && copy.codecpar->extradata_size > 0 && copy.codecpar->extradata[0] == 1;
     if (has_lengths && std::string_view(context.oformat->name) == "avi")
         copy.codecpar->codec_tag = MKTAG('a', 'v', 'c', '1');
-    copy.time_base = stream.time_base;
-    copy.avg_frame_rate = stream.avg_frame_rate;
-    copy.sample_aspect_ratio = stream.sample_aspect_ratio;
-    copy.disposition = stream.disposition;
     return copy;
 }
 
 }  // namespace
-
-void Muxer::free_io(AVIOContext** io) {
-    av_free((*io)->buffer);
-    avio_context_free(io);
-}
 
 template <class Action>
 std::int64_t Muxer::guarded(void* self, Action action) noexcept {
@@ -97,7 +86,7 @@ bool Muxer::holds(const AVStream& stream) const {
 
     // Muxers have further rules, such as "Opus in MP4 but not in MOV", that only writing a header brings out.
     const FileWork quiet(path());
-    const decltype(io_) nowhere(new_io(nullptr, [](void*, const std::uint8_t*, int count) { return count; }, nullptr));
+    const CustomIoPtr nowhere(new_io(nullptr, [](void*, const std::uint8_t*, int count) { return count; }, nullptr));
     nowhere->seekable = AVIO_SEEKABLE_NORMAL;
     const ContextPtr trial = new_context(context_->oformat->name, nowhere.get());
     add_copy(*trial, stream);

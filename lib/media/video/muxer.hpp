@@ -43,8 +43,6 @@ public:
     void finish_with_late_label(const std::filesystem::path& path, files::Existing existing);
 
 private:
-    static void free_io(AVIOContext** io);
-
     /// Runs `action` for libav, which no exception may cross.
     template <class Action>
     static std::int64_t guarded(void* self, Action action) noexcept;
@@ -53,7 +51,7 @@ private:
 
     files::OutputFile file_;
     std::exception_ptr failure_;
-    std::unique_ptr<AVIOContext, Freer<free_io>> io_;
+    CustomIoPtr io_;
     std::unique_ptr<AVFormatContext, void (*)(AVFormatContext*)> context_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "lib/media/video/received_sound.hpp"
 #include "lib/media/video/tags.hpp"
 #include "lib/media/video/video_streams.hpp"
 
@@ -32,13 +33,14 @@ std::optional<std::int64_t> start_of_lead_in(AVStream& sound, LeadIn hidden_by) 
 SideStreams::SideStreams(const Source& source, double start_s, const Container& container, Muxer& muxer,
                          AVStream& video, Warn warn)
     : path_(source.path),
-      file_(open_input(path_)),
+      received_(source.sound),
+      file_(received_ ? description_of(received_->layout()) : open_input(path_)),
       muxer_(muxer),
       warn_(std::move(warn)),
       shift_s_(source.origin_s + start_s),
-      starts_late_(source.range.start > 0) {
+      starts_late_(source.range.start > 0 || source.is_real_time) {
     const FileWork work(path_);
-    probe_streams(*file_, work);
+    if (!received_) probe_streams(*file_, work);
     const AVStream* main = video_stream(*file_, source.chosen_stream, work);
     copy_tags(&muxer.context().metadata, file_->metadata);
     drop_long_tags(&muxer.context().metadata, container.most_tag_bytes, warn_);
@@ -54,7 +56,6 @@ SideStreams::SideStreams(const Source& source, double start_s, const Container& 
         for (AVStream* each : videos) each->disposition &= ~AV_DISPOSITION_DEFAULT;
         video.disposition |= AV_DISPOSITION_DEFAULT;
     }
-    if (!routes_.empty()) waiting_ = next_packet();
 }
 
 void SideStreams::add_route(AVStream& stream, const Container& container) {
@@ -68,6 +69,9 @@ void SideStreams::add_route(AVStream& stream, const Container& container) {
                                    : "data",
                           avcodec_get_name(codec.codec_id), outcome));
     };
+
+    if (received_ && !(is_sound && codec.sample_rate > 0))
+        return warn_(fmt::format("lacks stream {}, as only sound is kept from a pipe or an address", stream.index));
 
     const bool has_sound = muxer_.context().oformat->audio_codec != AV_CODEC_ID_NONE;
     const bool is_cover = stream.disposition & AV_DISPOSITION_ATTACHED_PIC;
@@ -100,15 +104,20 @@ void SideStreams::add_route(AVStream& stream, const Container& container) {
 /// The next packet to keep, with its times on the output's clock.
 PacketPtr SideStreams::next_packet() {
     const Warn ignore = [](const std::string&) {};  // the reader reports damage
-    for (PacketPtr packet = new_packet(); read_packet(*file_, path_, *packet, ignore); av_packet_unref(packet.get())) {
+    const auto read = [&](AVPacket& packet) {
+        return received_ ? received_->read(place_, packet) : read_packet(*file_, path_, packet, ignore);
+    };
+    for (PacketPtr packet = new_packet(); read(*packet); av_packet_unref(packet.get())) {
         const auto route = routes_.find(packet->stream_index);
         packet->time_base = file_->streams[packet->stream_index]->time_base;
         if (route != routes_.end() && route->second.timing.admit(*packet)) return packet;
     }
+    has_ended_ = !received_;
     return nullptr;
 }
 
 void SideStreams::copy_until(double time_s) {
+    if (!waiting_ && !has_ended_ && !routes_.empty()) waiting_ = next_packet();
     for (; waiting_ && waiting_->dts * av_q2d(waiting_->time_base) < time_s; waiting_ = next_packet()) {
         const Route& route = routes_.at(waiting_->stream_index);
         if (route.transcoder) {

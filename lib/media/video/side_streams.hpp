@@ -13,6 +13,7 @@ namespace unshimmer::media {
 
 /// Carries the rest of a video's file into its output: sound, subtitles, chapters and tags. It reads the file a second
 /// time, in step with the frames that are written, so nothing has to travel through the graph or wait in memory.
+/// Of an input that cannot be read twice, it carries the sound that the reader received.
 class SideStreams {
 public:
     /// Adds streams to `muxer`, beside its `video`. The output's time 0 is at `start_s` on the frames' clock.
@@ -37,6 +38,8 @@ private:
     PacketPtr next_packet();
 
     std::filesystem::path path_;
+    std::shared_ptr<const ReceivedSound> received_;
+    std::int64_t place_ = 0;  ///< in that
     InputPtr file_;
     Muxer& muxer_;
     Warn warn_;
@@ -44,6 +47,7 @@ private:
     bool starts_late_;
     std::map<int, Route> routes_;
     PacketPtr waiting_;
+    bool has_ended_ = false;
 };
 
 }  // namespace unshimmer::media

@@ -13,6 +13,9 @@ namespace {
 constexpr int sample_rate = 48000;  // the one rate that every encoder takes
 constexpr int channel_bits_per_s = 96000;
 
+/// The resampler makes all of a silence in memory at once, so a longer one stays a gap.
+constexpr int most_silent_samples = 120 * sample_rate;
+
 CodecPtr new_encoder(const AVOutputFormat& format, int channels, const FileWork& work) {
     const bool takes_aac = avformat_query_codec(&format, AV_CODEC_ID_AAC, FF_COMPLIANCE_NORMAL) != 0;
     const AVCodec* codec = avcodec_find_encoder(takes_aac ? AV_CODEC_ID_AAC : format.audio_codec);
@@ -53,7 +56,10 @@ void SoundTranscoder::resample(AVFrame& decoded, const FileWork& work) {
         av_channel_layout_default(&decoded.ch_layout, decoded.ch_layout.nb_channels);
     }
     const std::array format{decoded.format, decoded.sample_rate, decoded.ch_layout.nb_channels};
-    if (format != input_format_) restart(decoded, work);
+    const bool follows_outage =
+        decoded.pts != AV_NOPTS_VALUE &&
+        av_rescale_q(decoded.pts, decoder_->pkt_timebase, encoder_->time_base) > next_sample_ + most_silent_samples;
+    if (format != input_format_ || follows_outage) restart(decoded, work);
     input_format_ = format;
 
     const std::int64_t units_per_s = std::int64_t{decoded.sample_rate} * sample_rate;  // as the resampler counts

@@ -1,16 +1,11 @@
 #include "lib/media/video/video_reader.hpp"
 
-extern "C" {
-#include <libavutil/intreadwrite.h>
-}
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "lib/media/colour/colour.hpp"
-#include "lib/media/colour/planes.hpp"
+#include "lib/media/video/decoded_frame.hpp"
 #include "lib/media/video/tags.hpp"
 #include "lib/media/video/video_streams.hpp"
 
@@ -29,36 +24,6 @@ InputPtr open_and_probe(const std::filesystem::path& path, DamageLog& damage) {
     return file;
 }
 
-/// The quarter turn, mirrored or not, that is nearest to a frame's display matrix.
-Orientation orientation_of(const AVFrame& frame) {
-    const AVFrameSideData* data = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
-    if (!data || data->size < 9 * sizeof(std::int32_t)) return {};
-    // The stored pixel (x, y) is shown at (m[0] x + m[3] y, m[1] x + m[4] y).
-    const auto* m = reinterpret_cast<const std::int32_t*>(data->data);
-    const bool transposed = std::llabs(m[1]) > std::llabs(m[0]);
-    return {transposed, m[transposed ? 3 : 0] < 0, m[transposed ? 1 : 4] < 0};
-}
-
-/// The part of a frame that its container shows: MP4's clean aperture, or what Matroska's crop leaves.
-cv::Rect shown_area(const AVFrame& frame, const AVStream& stream) {
-    const cv::Rect whole(0, 0, frame.width, frame.height);
-    const AVPacketSideData* crop = av_packet_side_data_get(
-        stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_FRAME_CROPPING);
-    if (!crop || crop->size < 4 * sizeof(std::uint32_t)) return whole;
-    const auto margin = [&](std::size_t i) -> std::int64_t { return AV_RL32(crop->data + i * sizeof(std::uint32_t)); };
-    const std::int64_t top = margin(0), bottom = margin(1), left = margin(2), right = margin(3);
-    if (left + right >= frame.width || top + bottom >= frame.height) return whole;
-    return {int(left), int(top), int(frame.width - left - right), int(frame.height - top - bottom)};
-}
-
-/// Frames stored from the bottom up have negative strides, which OpenCV cannot view.
-FramePtr top_down(FramePtr frame) {
-    if (std::ranges::all_of(frame->linesize, [](int stride) { return stride >= 0; })) return frame;
-    FramePtr copy = blank_like(*frame);
-    check(av_frame_copy(copy.get(), frame.get()), "copy a frame");
-    return copy;
-}
-
 }  // namespace
 
 VideoReader::VideoReader(std::filesystem::path path, FrameRange range, Warn damaged, std::optional<int> stream)
@@ -68,12 +33,10 @@ VideoReader::VideoReader(std::filesystem::path path, FrameRange range, Warn dama
       damage_(path_, std::move(damaged)),
       file_(open_and_probe(path_, damage_)),
       stream_(video_stream(*file_, stream, FileWork(path_))),
-      frame_rate_(av_guess_frame_rate(file_.get(), stream_, nullptr)),
+      frame_rate_(frame_rate_of(*file_, *stream_)),
       decoder_(open_decoder(*stream_, FileWork(path_))),
       timeline_(stream_->time_base),
-      generated_(has_label(file_->metadata)) {
-    if (frame_rate_.num <= 0 || frame_rate_.den <= 0) frame_rate_ = {25, 1};
-}
+      generated_(has_label(file_->metadata)) {}
 
 std::int64_t VideoReader::count_hint() const {
     const double seconds = stream_->duration > 0 ? stream_->duration * av_q2d(stream_->time_base)
@@ -114,8 +77,7 @@ FramePtr VideoReader::decode() {
             damage_.fault(work.cause(status));
             ++failures;
         } else {
-            if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
-                damage_.fault("part of a frame is lost");
+            if (is_incomplete(*frame)) damage_.fault("part of a frame is lost");
             return frame;
         }
     }
@@ -126,9 +88,7 @@ void VideoReader::feed_decoder() {
     const FileWork work(path_);
     const PacketPtr packet = new_packet();
     if (!read_packet(*file_, path_, *packet, [this](const std::string& cause) { damage_.fault(cause); })) {
-        // This one demuxer takes half a frame for a clean end.
-        const bool is_y4m = std::string_view(file_->iformat->name) == "yuv4mpegpipe";
-        if (is_y4m && bytes_read_ < avio_tell(file_->pb)) damage_.fault("the file ends inside a frame");
+        if (ends_inside_frame(*file_, bytes_read_)) damage_.fault("the file ends inside a frame");
         avcodec_send_packet(decoder_.get(), nullptr);  // `decode` hears of any failure
         return;
     }
@@ -141,37 +101,18 @@ void VideoReader::feed_decoder() {
 }
 
 Frame VideoReader::make_frame(FramePtr decoded, double time_s) const {
-    const auto format = planar_format(AVPixelFormat(decoded->format));
-    decoded = top_down(repacked(std::move(decoded), format));
-    const cv::Rect shown = shown_area(*decoded, *stream_);
-    decoded = cropped(std::move(decoded), shown);
-    decoded->sample_aspect_ratio = av_guess_sample_aspect_ratio(file_.get(), stream_, decoded.get());
-    const double aspect = decoded->sample_aspect_ratio.num > 0 ? av_q2d(decoded->sample_aspect_ratio) : 1;
-    const Orientation orientation = orientation_of(*decoded);
-    const bool interlaced = decoded->flags & AV_FRAME_FLAG_INTERLACED;
-    const cv::Mat image = orientation.apply(interlaced ? to_image(*first_field(*decoded)) : to_image(*decoded));
-
-    // A broadcast stream's clock starts anywhere.
-    const bool free_clock = file_->iformat->flags & AVFMT_TS_DISCONT && file_->start_time != AV_NOPTS_VALUE;
-    const double origin_s = free_clock ? file_->start_time * av_q2d(AV_TIME_BASE_Q) : 0;
-    const double duration_s = decoded->duration * av_q2d(stream_->time_base);
-    return {.image = image,
-            .time = time_s - origin_s,
-            .index = index_,
-            .pixel_aspect = orientation.transposed ? 1 / aspect : aspect,
-            .source = std::make_shared<Source>(Source{.path = path_,
-                                                      .picture = {image},
-                                                      .frame_rate = {frame_rate_.num, frame_rate_.den},
-                                                      .time_base = {stream_->time_base.num, stream_->time_base.den},
-                                                      .decoded = std::move(decoded),
-                                                      .orientation = orientation,
-                                                      .origin_s = origin_s,
-                                                      .range = range_,
-                                                      .stream_count = file_->nb_streams,
-                                                      .video_streams = static_cast<int>(video_streams(*file_).size()),
-                                                      .chosen_stream = chosen_stream_}),
-            .generated = generated_,
-            .duration = duration_s};
+    Frame frame = frame_of(std::move(decoded), *stream_,
+                           {.path = path_,
+                            .frame_rate = {frame_rate_.num, frame_rate_.den},
+                            .time_base = {stream_->time_base.num, stream_->time_base.den},
+                            .origin_s = origin_of(*file_),
+                            .range = range_,
+                            .video_streams = static_cast<int>(video_streams(*file_).size()),
+                            .chosen_stream = chosen_stream_});
+    frame.time = time_s - frame.source->origin_s;
+    frame.index = index_;
+    frame.generated = generated_;
+    return frame;
 }
 
 }  // namespace unshimmer::media

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "lib/files/file.hpp"
+#include "lib/files/address.hpp"
 #include "lib/media/video/demuxer.hpp"
 
 namespace unshimmer::media {
@@ -20,7 +20,7 @@ std::vector<AVStream*> video_streams(AVFormatContext& file) {
 }
 
 AVStream* video_stream(AVFormatContext& file, std::optional<int> chosen, const FileWork& work) {
-    if (std::string_view(file.iformat->name) == "tty") work.fail("is text, not a picture or a video");
+    if (file.iformat && std::string_view(file.iformat->name) == "tty") work.fail("is text, not a picture or a video");
     const std::vector<AVStream*> videos = video_streams(file);
     if (videos.empty()) {
         const auto sounds = std::ranges::count(streams_of(file), AVMEDIA_TYPE_AUDIO,
@@ -37,7 +37,7 @@ AVStream* video_stream(AVFormatContext& file, std::optional<int> chosen, const F
 }
 
 int count_video_streams(const std::filesystem::path& path) try {
-    if (files::is_standard_stream(path)) return 1;
+    if (files::is_stream(path)) return 1;
     const InputPtr file = open_input(path);
     if (file->ctx_flags & AVFMTCTX_NOHEADER) probe_streams(*file, FileWork(path));
     return std::max(1, static_cast<int>(video_streams(*file).size()));

@@ -109,11 +109,8 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, files::Existing exis
       began_generated_(first.generated) {
     stream_.avg_frame_rate = encoder_->framerate;
     stream_.sample_aspect_ratio = encoder_->sample_aspect_ratio;
-    if (first.source && first.source->decoded && !files::is_standard_stream(first.source->path)) {
+    if (first.source && first.source->decoded)
         side_streams_.emplace(*first.source, start_s_, container_, muxer_, stream_, warn_);
-    } else if (first.source && first.source->stream_count > 1) {
-        warn_("has no sound or other streams, as only video is taken from standard input");
-    }
     if (first.generated) label();
     muxer_.start();
 }
