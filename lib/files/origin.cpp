@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 
 #include "lib/files/file.hpp"
 #include "lib/files/stamp.hpp"
@@ -36,6 +37,12 @@ Origin::Origin(const fs::path& input) {
 
 void Origin::mark(const fs::path& output) const {
     if (!mark_.empty()) setxattr(output.c_str(), attribute, mark_.data(), mark_.size(), 0);
+}
+
+void Origin::mark_partial(const fs::path& output) {
+    constexpr std::string_view mark = "partial";
+    if (setxattr(output.c_str(), attribute, mark.data(), mark.size(), 0) == 0) return;
+    fs::last_write_time(output, fs::file_time_type::clock::from_sys(std::chrono::system_clock::time_point()));
 }
 
 bool Origin::made(const fs::path& output) const {

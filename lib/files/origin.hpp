@@ -17,6 +17,9 @@ public:
     /// Records the input's size and time in an extended attribute of the output, where the file system has those.
     void mark(const std::filesystem::path& output) const;
 
+    /// Marks an output as made from only a part of its input, so that it never counts as `made`.
+    static void mark_partial(const std::filesystem::path& output);
+
     /// Whether an output is there, and was made from the input as it is. One with no mark must be the newer of the two.
     bool made(const std::filesystem::path& output) const;
 

@@ -97,9 +97,20 @@ struct WriteFaces {
 
     /// Another node may save in the same folder. What either has written again has a new stamp.
     void close(files::Origin& origin, Call& call) const {
+        if (call.ending() == Ending::stopped) mark_partial(call.clip());
         if (call.ending() != Ending::complete) return;
         for (const auto& [file, stamp] : earlier_files(call.clip())) {
             if (files::stamp_of(file) == stamp && !folder.keeps(file, origin)) fs::remove(file);
+        }
+    }
+
+    /// A stop ends tracks early, so a run that resumes must not keep what this one saved of the clip.
+    void mark_partial(const Value& clip) const {
+        const fs::path stem = folder.stem_of(clip);
+        const Saved before = earlier_files(clip);
+        std::map<std::string, Saved> now = saved_in(stem.parent_path());
+        for (const auto& [file, stamp] : now[stem.filename()]) {
+            if (!before.contains(file) || before.at(file) != stamp) files::Origin::mark_partial(file);
         }
     }
 

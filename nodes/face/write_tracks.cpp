@@ -1,5 +1,5 @@
 // Saves each clip's tracks as CLIP-tracks.csv, which `read-tracks` reads back. A clip with no face gets a table with no
-// rows, and one that fails or is stopped gets none.
+// rows, one that fails gets none, and one that is stopped gets CLIP-tracks.partial.csv.
 
 #include <unshimmer/plugin.hpp>
 
@@ -46,8 +46,11 @@ struct WriteTracks {
     }
 
     void close(State& state, Call& call) const {
-        if (call.ending() != Ending::complete) return;
         const std::filesystem::path& path = state.file->path();
+        if (call.ending() == Ending::stopped)
+            state.file->commit_as(std::filesystem::path(path).replace_extension(".partial.csv"),
+                                  files::Existing::replace);
+        if (call.ending() != Ending::complete) return;
         if (!folder.keeps(path, state.origin)) {
             state.file->commit();
             state.origin.mark(path);

@@ -17,7 +17,6 @@ struct Identify : DecidingSink {
     void setup(Call& call) { searcher = load_people(call); }
 
     Value finish(Call& call) const {
-        if (call.ending() == Ending::stopped) return {};
         std::vector<Value> tracks;
         for (const Scene& scene : scenes()) {
             if (scene.read && scene.sightings.empty()) call.warn(fmt::format("{}: {}", scene.file, why_empty(scene)));

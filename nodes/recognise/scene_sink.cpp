@@ -47,6 +47,7 @@ void SceneSink::process(std::size_t& scene, Call& call) {
     if (const Frame& whole = call.get(frame); !whole.is_nothing()) {
         scenes_[scene].size = whole.image().size();
         if (whole.has("unread_streams")) scenes_[scene].unread = "only one of its video streams was read";
+        if (whole.has("follows_loss")) scenes_[scene].unread = "some of its frames were dropped, or never came";
     }
     for (const Face& face : call.get(faces).items()) {
         if (face.has("embedding")) {
@@ -59,7 +60,7 @@ void SceneSink::process(std::size_t& scene, Call& call) {
 }
 
 void SceneSink::close(std::size_t& scene, Call& call) {
-    scenes_[scene].read = call.ending() == Ending::complete;
+    scenes_[scene].read = call.ending() != Ending::failed;
     if (!scenes_[scene].read) scenes_[scene].sightings.clear();
     if (call.damaged()) scenes_[scene].unread = "it is damaged, so a part of it was not read";
     std::ranges::stable_sort(scenes_[scene].sightings, {}, &Sighting::track);

@@ -15,8 +15,11 @@ struct Verify : DecidingSink {
     void setup(Call& call) { searcher = load(Index::Names::are_one_person, call); }
 
     Value finish(Call& call) const {
-        if (call.ending() == Ending::stopped) return {};
-        const Verification answer = searcher->verify(scenes());
+        Verification answer = searcher->verify(scenes());
+        if (call.ending() == Ending::stopped && answer.verdict.decision != Decision::match) {
+            answer.verdict.decision = Decision::inconclusive;
+            answer.verdict.reason = "the run was stopped, and nobody matched in the part that was read";
+        }
         std::vector<Value> tracks;
         tracks.reserve(answer.findings.size());
         for (const Finding& finding : answer.findings) {
