@@ -6,6 +6,7 @@ unshimmer_add_test(degrade_cli SOURCES degrade_test.cpp
     LIBRARIES unshimmer::test_portrait opencv_imgcodecs NEEDS product)
 unshimmer_add_test(media_cli SOURCES evaluate_pictures_test.cpp folder_job_test.cpp media_test.cpp
     LIBRARIES unshimmer::test_ffmpeg unshimmer::test_portrait NEEDS product)
+unshimmer_add_test(live SOURCES live_test.cpp LIBRARIES unshimmer::test_ffmpeg unshimmer::test_portrait NEEDS product)
 unshimmer_add_test_plugin(frail frail_plugin.cpp)
 set_target_properties(frail_test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins/frail)
 unshimmer_add_test(faces_cli SOURCES awkward_faces_test.cpp choosing_faces_test.cpp faces_support.cpp steady_test.cpp

@@ -248,6 +248,44 @@ TEST(Guarantee7FaultsAreLocal, AStopEndsAnEndlessClipAndNoNodeSeesWorkThatWasCut
     for (std::size_t i = 0; i < seen.size(); ++i) EXPECT_EQ(seen[i], i);
 }
 
+TEST(Guarantee7FaultsAreLocal, EndingTheInputFinishesEveryTickThatWasRead) {
+    std::atomic<bool> end_input = false;
+    ScriptedGraph graph({-1, 5});
+    std::atomic<std::int64_t> last_tick = -1;
+    const auto work = graph.add(parallel, doing(
+                                              [&](Call& call, const Value& in) {
+                                                  if (call.tick() == 40) end_input = true;
+                                                  if (call.future() == 0) last_tick = call.tick();
+                                                  return call.cancelled() ? Value(-1) : in;
+                                              },
+                                              {0, 2}));
+    std::vector<double> seen;
+    std::vector<Ending> endings;
+    Script sink = collecting(seen);
+    sink.close = [&](Call& call) { endings.push_back(call.ending()); };
+    graph.add(serial, sink, work);
+
+    EXPECT_TRUE(graph.run({.threads = 4, .end_input = &end_input, .grace = std::chrono::hours(1)}).stopped);
+    EXPECT_THAT(endings, ElementsAre(Ending::stopped));
+    EXPECT_GE(last_tick, 42);
+    ASSERT_EQ(seen.size(), last_tick + 1);
+    for (std::size_t i = 0; i < seen.size(); ++i) EXPECT_EQ(seen[i], i);
+}
+
+TEST(Guarantee7FaultsAreLocal, WorkThatOutlastsTheGraceAfterTheInputHasEndedIsStopped) {
+    std::atomic<bool> end_input = false;
+    ScriptedGraph graph({-1});
+    const auto endless = graph.add(parallel, doing([&](Call& call, const Value& in) {
+                                       end_input = true;
+                                       while (!call.cancelled()) std::this_thread::yield();
+                                       return in;
+                                   }));
+    std::vector<double> seen;
+    graph.add(serial, collecting(seen), endless);
+    EXPECT_TRUE(graph.run({.end_input = &end_input, .grace = std::chrono::milliseconds(1)}).stopped);
+    EXPECT_THAT(seen, testing::IsEmpty());
+}
+
 TEST(Guarantee7FaultsAreLocal, MappingOverWhatIsNoListFailsTheClip) {
     ScriptedGraph graph({3});
     graph.add(mapped, passing());

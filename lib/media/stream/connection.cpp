@@ -15,6 +15,7 @@ extern "C" {
 #include <cstring>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "lib/files/address.hpp"
 #include "lib/files/file.hpp"
@@ -25,7 +26,7 @@ namespace {
 
 constexpr int poll_period_ms = 50;
 constexpr std::chrono::milliseconds camera_period{5};
-constexpr int pipe_buffer_bytes = 1 << 16;
+constexpr int block_bytes = 1 << 16;
 constexpr auto socket_buffer_bytes = "4194304";  // a key frame comes in one burst
 
 /// libav would study five seconds of a stream before it gave the first frame.
@@ -37,7 +38,7 @@ Dictionary dictionary_of(std::initializer_list<std::pair<const char*, std::strin
     return Dictionary(made);
 }
 
-/// Calls a function of libav that takes options, and gives back those that it did not use.
+/// For a function of libav that replaces its options with those that it did not use.
 int with_options(Dictionary options, const auto& call) {
     AVDictionary* lent = options.release();
     const int status = call(&lent);
@@ -105,24 +106,24 @@ void Connection::open_pipe(const std::string& path, const FileWork& work) {
     sender_ = is_named ? Sender::unknown : Sender::recording;
     may_resume_ = false;
     if (!is_named) heard_.reset();
-    pipe_.number =
+    descriptor_.number =
         is_named ? open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC) : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-    if (pipe_.number < 0) work.check(AVERROR(errno), "read it");
+    if (descriptor_.number < 0) work.check(AVERROR(errno), "read it");
 
     const auto read = [](void* self, std::uint8_t* bytes, int size) {
         return static_cast<Connection*>(self)->read_pipe(bytes, size);
     };
-    auto* buffer = static_cast<unsigned char*>(allocated(av_malloc(pipe_buffer_bytes)));
-    pipe_bytes_.reset(allocated(avio_alloc_context(buffer, pipe_buffer_bytes, 0, this, read, nullptr, nullptr)));
+    auto* buffer = static_cast<unsigned char*>(allocated(av_malloc(block_bytes)));
+    pipe_bytes_.reset(allocated(avio_alloc_context(buffer, block_bytes, 0, this, read, nullptr, nullptr)));
     file_.reset(open_demuxer(*pipe_bytes_, work, interrupter()));
 }
 
 int Connection::read_pipe(std::uint8_t* bytes, int size) {
     while (!gives_up()) {
-        pollfd wanted{pipe_.number, POLLIN, 0};
+        pollfd wanted{descriptor_.number, POLLIN, 0};
         if (poll(&wanted, 1, poll_period_ms) <= 0) continue;
         heard_.reset();  // a writer may pause for as long as it likes, as the pipe tells when it has gone
-        const ssize_t count = ::read(pipe_.number, bytes, size);
+        const ssize_t count = ::read(descriptor_.number, bytes, size);
         if (count >= 0) return count > 0 ? static_cast<int>(count) : AVERROR_EOF;
         if (errno != EAGAIN && errno != EINTR) return AVERROR(errno);
     }
@@ -187,28 +188,40 @@ void Connection::open_rtsp(const std::string& address, const FileWork& work) {
 }
 
 void Connection::open_http(const std::string& address, const FileWork& work) {
-    const auto request = [&](const char* through) {
-        const auto timeout_us = std::chrono::duration_cast<std::chrono::microseconds>(timeout_).count();
-        open_bytes(through + address,
-                   dictionary_of({{"protocol_whitelist", "cache,http,https,tcp,tls"},
-                                  {"max_redirects", "0"},
-                                  {"http_proxy", ""},
-                                  {"tls_verify", "1"},
-                                  {"read_ahead_limit", "-1"},
-                                  {"rw_timeout", std::to_string(timeout_us)}}),
-                   work);
-    };
-    request("");
+    const auto timeout_us = std::chrono::duration_cast<std::chrono::microseconds>(timeout_).count();
+    open_bytes(address,
+               dictionary_of({{"protocol_whitelist", "http,https,tcp,tls"},
+                              {"max_redirects", "0"},
+                              {"http_proxy", ""},
+                              {"tls_verify", "1"},
+                              {"rw_timeout", std::to_string(timeout_us)}}),
+               work);
     const std::string_view format = format_of(*bytes_, work).name;
     const bool has_length = avio_size(bytes_.get()) > 0;
+    ends_by_closing_ = !has_length;
     if (format != "mpjpeg") sender_ = has_length ? Sender::recording : Sender::unknown;
     if (sender_ == Sender::recording) {
         may_resume_ = false;
         heard_.reset();  // its index may lie far in; `rw_timeout` still ends a silence
-        // An MP4 file cannot be read without seeking, which `cache` does in a temporary file if the server cannot.
-        if (format.starts_with("mov,") && !(bytes_->seekable & AVIO_SEEKABLE_NORMAL)) request("cache:");
+        if (format.starts_with("mov,") && !(bytes_->seekable & AVIO_SEEKABLE_NORMAL)) download(work);
     }
     file_.reset(open_demuxer(*bytes_, work, interrupter()));
+}
+
+/// An MP4 file cannot be read without seeking. If its server cannot seek, it is read from a copy that has no name.
+void Connection::download(const FileWork& work) {
+    const auto require = [&](bool succeeded) { work.check(succeeded ? 0 : AVERROR(errno), "keep a temporary copy"); };
+    std::string name = std::filesystem::temp_directory_path() / "unshimmer-XXXXXX";
+    descriptor_.number = mkostemp(name.data(), O_CLOEXEC);
+    require(descriptor_.number >= 0 && unlink(name.c_str()) == 0);
+    std::vector<unsigned char> block(block_bytes);
+    for (int count = 0; (count = avio_read(bytes_.get(), block.data(), block_bytes)) != AVERROR_EOF;) {
+        work.check(count, "read it");
+        errno = ENOSPC;  // which a short write does not say
+        require(write(descriptor_.number, block.data(), count) == count);
+    }
+    require(lseek(descriptor_.number, 0, SEEK_SET) == 0);
+    open_bytes("fd:", dictionary_of({{"fd", std::to_string(descriptor_.number)}}), work);
 }
 
 void Connection::open_bytes(const std::string& address, Dictionary options, const FileWork& work) {
@@ -249,18 +262,24 @@ void Connection::heard_video() {
 std::string Connection::silence() const { return fmt::format("sent no video for {:g} s", timeout_.count()); }
 
 bool Connection::read(AVPacket& packet, const Warn& fault) {
-    if (!gives_up() && (is_camera_ ? read_camera(packet) : read_packet(*file_, name_, packet, fault))) {
+    const Warn unless_closed = [&](const std::string& cause) {
+        if (!was_closed()) fault(cause);
+    };
+    if (!gives_up() && (is_camera_ ? read_camera(packet) : read_packet(*file_, name_, packet, unless_closed))) {
         bytes_in_packets_ = packet.pos + packet.size;
         return true;
     }
     if (ends_inside_frame(*file_, bytes_in_packets_)) fault("the file ends inside a frame");
     if (timed_out_) {
         failure_ = silence();
-    } else if (file_->pb && file_->pb->error < 0 && file_->pb->error != AVERROR_EOF) {
+    } else if (file_->pb && file_->pb->error < 0 && !was_closed()) {
         failure_ = FileWork(name_).cause(file_->pb->error);
     }
     return false;
 }
+
+/// To libav it is an error that a web server which stated no length ends its answer by closing the connection.
+bool Connection::was_closed() const { return ends_by_closing_ && bytes_->error == AVERROR(EIO); }
 
 bool Connection::read_camera(AVPacket& packet) {
     const FileWork work(name_);

@@ -34,7 +34,6 @@ public:
     const std::string& failure() const { return failure_; }
 
 private:
-    /// Closes a pipe.
     struct Descriptor {
         int number = -1;
         ~Descriptor();
@@ -45,11 +44,13 @@ private:
     void open_address(const std::string& address, const FileWork& work);
     void open_rtsp(const std::string& address, const FileWork& work);
     void open_http(const std::string& address, const FileWork& work);
+    void download(const FileWork& work);
     void open_bytes(const std::string& address, Dictionary options, const FileWork& work);
     AVFormatContext* new_context();
 
     int read_pipe(std::uint8_t* bytes, int size);
     bool read_camera(AVPacket& packet);
+    bool was_closed() const;
     bool gives_up();
     AVIOInterruptCB interrupter();
     std::string silence() const;
@@ -62,11 +63,12 @@ private:
     Sender sender_ = Sender::live;
     bool may_resume_ = true;
     bool is_camera_ = false;
+    bool ends_by_closing_ = false;
     char* first_connection_only_ = nullptr;  ///< the end of RTSP's list of protocols, which is cut off once it is used
     std::int64_t bytes_in_packets_ = 0;
     std::string failure_;
 
-    Descriptor pipe_;
+    Descriptor descriptor_;  ///< of a pipe, or of a download
     CustomIoPtr pipe_bytes_;
     std::unique_ptr<AVIOContext, Freer<avio_closep>> bytes_;
     std::unique_ptr<AVFormatContext, Freer<avformat_close_input>> file_;

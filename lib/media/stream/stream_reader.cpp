@@ -24,7 +24,7 @@ constexpr Seconds longest_wait{1}, longest_wait_when_behind{0.25};
 constexpr Seconds longest_dropping{0.5};
 
 /// In this time one person can take another's place. A slow camera is allowed a few of its own steps.
-constexpr double longest_step_s = 1, longest_silence_s = 2, most_usual_steps = 3;
+constexpr double longest_absence_s = 2, most_usual_steps = 3;
 
 constexpr int most_packets_without_frame = 1000;
 constexpr AVRational live_time_base{1, 90000};
@@ -54,12 +54,11 @@ StreamReader::StreamReader(const std::filesystem::path& input, FrameRange range,
 
 StreamReader::Step StreamReader::step() {
     if (ready_.empty() && !has_ended_) {
-        const double silence_s = std::max(longest_silence_s, most_usual_steps * usual_step_s_);
         if (index_ >= range_.end) {
             finish();
         } else if (std::optional<Arrival> next = receiver_.backlog().take(moment)) {
             std::visit([this](auto& each) { take(each); }, *next);
-        } else if (receiver_.is_real_time() && Clock::now() - arrived_ > Seconds(silence_s)) {
+        } else if (receiver_.is_real_time() && Clock::now() - arrived_ > Seconds(shortest_gap_s())) {
             mark_gap(true);
         }
     }
@@ -151,7 +150,7 @@ void StreamReader::keep_sound(PacketPtr packet) {
     const AVStream &now = *connection_.layout->streams[index], &first = *sound_->layout().streams[index];
     const std::optional<double> stamp_s = stamp_of(*packet, now);
     if (!is_same_sound(*now.codecpar, *first.codecpar)) return;
-    if (receiver_.is_real_time() && !(stamp_s && clock_.is_near(*stamp_s))) return;
+    if (receiver_.is_real_time() && stamp_s && !clock_.is_near(*stamp_s)) return;
     restamp(*packet, first.time_base);
     sound_->add(std::move(packet));
 }
@@ -199,7 +198,7 @@ void StreamReader::offer(FramePtr decoded) {
     const double clock_s = timeline_->next(decoded->best_effort_timestamp, decoded->duration) * av_q2d(time_base);
     if (is_first && connection_.sender == Sender::live) source_.origin_s = clock_s;
     const double time_s = clock_s - source_.origin_s;
-    const double longest_s = std::max(longest_step_s, most_usual_steps * usual_step_s_);
+    const double gap_s = shortest_gap_s();
     if (decoded_s_ && !in_gap_) usual_step_s_ = time_s - *decoded_s_;
     decoded_s_ = time_s;
 
@@ -213,7 +212,7 @@ void StreamReader::offer(FramePtr decoded) {
     }
     source_.is_real_time = receiver_.is_real_time();
     const double step_s = time_s - given_s_.value_or(time_s);
-    if (source_.is_real_time && step_s > longest_s) mark_gap(false);
+    if (source_.is_real_time && step_s > gap_s) mark_gap(false);
 
     Frame frame = frame_of(std::move(decoded), video(), source_);
     frame.time = time_s;
@@ -238,6 +237,8 @@ bool StreamReader::is_too_late() {
     dropping_since_.reset();
     return false;
 }
+
+double StreamReader::shortest_gap_s() const { return std::max(longest_absence_s, most_usual_steps * usual_step_s_); }
 
 void StreamReader::mark_gap(bool is_open) {
     if (!given_s_ || std::exchange(in_gap_, true)) return;

@@ -60,6 +60,7 @@ private:
     void empty_decoder();
     void offer(FramePtr decoded);
     bool is_too_late();
+    double shortest_gap_s() const;
     void mark_gap(bool is_open);
     void finish();
     AVStream& video() const { return *connection_.layout->streams[connection_.video_index]; }
