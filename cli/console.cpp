@@ -41,6 +41,7 @@ void tell(const std::string& message) {
 }
 
 void print_result(const Arguments& arguments, const Value& object, const std::string& text) {
+    if (std::ferror(stdout) != 0) return;
     if (arguments.has("events"))
         return fmt::print("{}", json_line(Value::record({{"event", "summary"}}).with(object.fields())));
     fmt::print("{}", arguments.has("json") ? graph::to_json_text(object) + "\n" : printable_lines(text));

@@ -95,6 +95,7 @@ int main(int argc, char** argv) {
     prepare_process();
     try {
         const int status = run({argv + 1, argv + argc});
+        if (std::ferror(stdout) != 0) return input_failed;  // which was told when it happened
         if (std::fflush(stdout) == 0) return status;
         tell(fmt::format("cannot write the result: {}", std::strerror(errno)));
         return input_failed;

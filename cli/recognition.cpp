@@ -69,6 +69,19 @@ std::string track_text(const Value& track) {
                        frames, number("eye_distance"));
 }
 
+bool is_track_end(const Value& event) { return event.get<std::string>("event") == "track" && event.has("decision"); }
+
+bool is_early_answer(const Value& event) {
+    return event.get<std::string>("event") == "answer" && event.get_or("early", false);
+}
+
+std::string event_text(const Value& event, const Value& compared, const std::string& subject) {
+    return fmt::format("{}{}: {}, {}score {}{}{}", is_early_answer(event) ? "so far: " : "", track_text(event),
+                       event.get<std::string>("decision"), subject, scores_text(compared),
+                       event.has("revises") ? ", in place of " + event.get<std::string>("revises") : "",
+                       event.get<bool>("generated") ? ", on GENERATED pixels" : "");
+}
+
 std::string calibration_text(const Value& summary) {
     const auto number = [&](const char* key) { return summary.get<double>(key); };
     const std::string misses = std::isnan(number("lowest_miss"))

@@ -50,6 +50,13 @@ std::string threshold_text(const Value& record, const char* lead);
 /// Such as "clip.mp4, track 0, frames 0 to 31, 16 px between the eyes".
 std::string track_text(const Value& track);
 
+bool is_track_end(const Value& event);
+bool is_early_answer(const Value& event);
+
+/// What plain output says of either of those events, in one line. `subject` goes before the scores, which are
+/// those of `compared`.
+std::string event_text(const Value& event, const Value& compared, const std::string& subject = "");
+
 /// What `calibrate` has measured.
 std::string calibration_text(const Value& summary);
 

@@ -85,6 +85,12 @@ graph::LoadOptions Session::load_options(const graph::Settings& more) const {
     options.may_be_unused = {"overwrite"};  // it also covers the evidence
     evidence_.prepare(options);
     options.settings.merge(settings_of(arguments_));
+    // Tracks that are printed as they end are kept only for whoever wants them again.
+    const auto is_given = [&](const char* option) { return arguments_.has(option); };
+    if (options_.on_event && std::ranges::none_of(std::array{"json", "report", "html", "case"}, is_given))
+        options.settings.emplace("list_tracks", false);
+    if (arguments_.has("events")) options.settings["events"] = true;
+    options.may_be_unused.insert({"events", "list_tracks"});
     std::erase_if(options.settings, [](const auto& setting) { return setting.second.is_nothing(); });
     return options;
 }

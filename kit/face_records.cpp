@@ -60,6 +60,7 @@ Face TrackLabels::labelled(const Face& face, int track, bool last, const Frame& 
                       {"last", last},
                       {"frame", index_of(frame, call.tick())},
                       {"time", frame.get_or("time", 0.0)},
+                      {"live", frame.get_or("live", false) ? Value(true) : Value()},
                       {"side", side}});
 }
 

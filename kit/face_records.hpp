@@ -34,7 +34,7 @@ bool is_whole(const Face& face);
 bool holds_whole_face(const Value& faces);
 
 /// Gives one clip's faces `track`, `last`, `frame`, `time` and `side`, and counts the tracks. `side` is the size of
-/// crop that suits a face, and changes along a track only when it must.
+/// crop that suits a face, and changes along a track only when it must. A live frame's faces are `live` too.
 class TrackLabels {
 public:
     Face labelled(const Face& face, int track, bool last, const Frame& frame, Call& call);

@@ -5,7 +5,8 @@ unshimmer_add_library(dlib_file SOURCES describe/dlib_file.cpp LIBRARIES unshimm
 
 unshimmer_add_library(recognise
     SOURCES
-        decider.cpp packed_rows.cpp search.cpp sighting.cpp signature.cpp calibration/blur_calibration.cpp
+        decider.cpp look_schedule.cpp packed_rows.cpp search.cpp sequential_search.cpp sighting.cpp signature.cpp
+        calibration/blur_calibration.cpp
         calibration/calibrate.cpp calibration/calibration.cpp calibration/calibration_file.cpp calibration/cohort.cpp
         calibration/tail.cpp describe/blur.cpp describe/dlib_resnet.cpp describe/embedder.cpp describe/feeding.cpp
         evaluate/evaluation.cpp evaluate/pairs.cpp evaluate/rates.cpp evaluate/score_files.cpp gallery/gallery.cpp

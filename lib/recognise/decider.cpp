@@ -31,8 +31,8 @@ Estimate<float> Decider::threshold_of(const Comparison& comparison) const {
                     "there is no calibration for this recogniser and model; make one with `unshimmer calibrate` and "
                     "name it with --calibration, or give --threshold"};
     }
-    return calibration->threshold(comparison.probe, comparison.reference,
-                                  rate_for_each(false_match_rate, comparison.one_of));
+    const double rate = false_match_rate * comparison.shares.value_or(Shares()).false_match;
+    return calibration->threshold(comparison.probe, comparison.reference, rate_for_each(rate, comparison.one_of));
 }
 
 double Decider::miss_chance(const Comparison& comparison) const {
@@ -48,7 +48,8 @@ Decision Decider::decision(const Comparison& closest, double miss_chance) const 
     const std::optional<float> needed = threshold_of(closest).value;
     if (!needed) return Decision::inconclusive;
     if (closest.score >= *needed) return Decision::match;
-    return threshold || (miss_chance < 1 && miss_chance <= miss_rate) ? Decision::no_match : Decision::inconclusive;
+    return threshold || rules_out(miss_chance, closest.shares.value_or(Shares()).miss) ? Decision::no_match
+                                                                                       : Decision::inconclusive;
 }
 
 Verdict Decider::verdict(const Comparison& closest, double miss_chance) const {
@@ -56,16 +57,17 @@ Verdict Decider::verdict(const Comparison& closest, double miss_chance) const {
     Verdict verdict{decision(closest, miss_chance), needed, why_not};
     if (!needed) return verdict;
     const bool matches = verdict.decision == Decision::match;
+    const char* scope = closest.shares ? ", for each track, however often it is looked at" : "";
     if (threshold) {
         verdict.reason = matches ? "the score reaches the given threshold" : "the score is below the given threshold";
     } else if (matches) {
         const std::string among = closest.one_of > 1 ? fmt::format(", in any of {} comparisons,", closest.one_of) : "";
-        verdict.reason = fmt::format("strangers of similar looks and quality score this high{} under {} of the time",
-                                     among, percent(false_match_rate));
+        verdict.reason = fmt::format("strangers of similar looks and quality score this high{} under {} of the time{}",
+                                     among, percent(false_match_rate), scope);
     } else if (verdict.decision == Decision::no_match) {
         verdict.reason =
-            fmt::format("the same person, on another day and at this quality, scores this low under {} of the time",
-                        percent(miss_rate));
+            fmt::format("the same person, on another day and at this quality, scores this low under {} of the time{}",
+                        percent(miss_rate), scope);
     } else {
         verdict.reason = "the score is too low for a match, and " + why_open(*this);
     }

@@ -17,11 +17,17 @@ struct Verdict {
     std::string reason;
 };
 
+/// The parts of the two error rates that one of several answers for a track may use.
+struct Shares {
+    double false_match = 1, miss = 1;
+};
+
 /// One score, and what bears on its meaning.
 struct Comparison {
     float score = 0;
     Standing probe, reference;
-    std::size_t one_of = 1;  ///< how many comparisons had the chance to give this answer
+    std::size_t one_of = 1;        ///< how many comparisons had the chance to give this answer
+    std::optional<Shares> shares;  ///< if its track may be answered more than once
 };
 
 /// Turns scores into decisions.
@@ -38,6 +44,11 @@ struct Decider {
 
     /// The chance that the reference's own person scores no higher.
     double miss_chance(const Comparison& comparison) const;
+
+    /// Whether that chance is within a share of the miss rate.
+    bool rules_out(double miss_chance, double share) const {
+        return miss_chance < 1 && miss_chance <= miss_rate * share;
+    }
 
     std::optional<double> likelihood_ratio(const Comparison& comparison) const;
 

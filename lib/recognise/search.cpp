@@ -18,7 +18,6 @@ std::size_t usable_in(const Scene& scene) {
     return std::ranges::count_if(scene.sightings, [](const Sighting& each) { return each.signature.has_value(); });
 }
 
-/// A match decides a verification. Failing that, one doubt leaves it open.
 std::pair<int, float> weight_of(const Finding& finding) {
     const Decision decision = finding.verdict.decision;
     const int rank = decision == Decision::match ? 2 : static_cast<int>(decision == Decision::inconclusive);
@@ -27,8 +26,13 @@ std::pair<int, float> weight_of(const Finding& finding) {
 
 }  // namespace
 
+bool outweighs(const Finding& a, const Finding& b) { return weight_of(a) > weight_of(b); }
+
 Searcher::Searcher(Gallery gallery, Decider decider, Index::Names names)
-    : gallery_(std::move(gallery)), index_(gallery_.entries, names), decider_(std::move(decider)) {
+    : gallery_(std::move(gallery)),
+      index_(gallery_.entries, names),
+      decider_(std::move(decider)),
+      has_generated_faces_(std::ranges::any_of(gallery_.entries, &Entry::generated)) {
     constexpr std::size_t most_people = 256, most_references = 4;
     const std::size_t people = index_.people().size(), sampled = std::min(people, most_people);
     for (std::size_t i = 0; i < sampled; ++i) {
@@ -54,7 +58,12 @@ double Searcher::miss_chance(const Standing& probe, float score) const {
     return std::lerp(sum / static_cast<double>(sample_.size()), 1, unenrolled_share_);
 }
 
-Finding Searcher::find(const Scene& scene, const Sighting& sighting, std::size_t top, std::size_t searches) const {
+bool Searcher::could_rule_out(const Signature& face, double share) const {
+    return !sample_.empty() && decider_.rules_out(miss_chance(decider_.standing_of(face), -1), share);
+}
+
+Finding Searcher::find(const Scene& scene, const Sighting& sighting, std::size_t top, std::size_t searches,
+                       const std::optional<Shares>& shares) const {
     if (gallery_.entries.empty()) return {&scene, &sighting, {}, inconclusive("the reference has no usable face")};
     if (!sighting.signature) return {&scene, &sighting, {}, inconclusive("too little evidence: " + sighting.reason)};
 
@@ -64,7 +73,7 @@ Finding Searcher::find(const Scene& scene, const Sighting& sighting, std::size_t
     for (const Candidate& candidate : index_.search(face, top)) {
         const Signature& reference = *index_.rows()[candidate.row].face;
         const Comparison comparison{candidate.score, probe, decider_.standing_of(reference),
-                                    searches * index_.rows().size()};
+                                    searches * index_.rows().size(), shares};
         if (finding.hits.empty()) finding.verdict = decider_.verdict(comparison, miss_chance(probe, candidate.score));
         const auto likeness = [&](const Index::Row& row) { return row.entry ? score(face, *row.face) : -2; };
         finding.hits.push_back({std::ranges::max(index_.rows_of(candidate.person), {}, likeness).entry, candidate.score,
@@ -74,17 +83,20 @@ Finding Searcher::find(const Scene& scene, const Sighting& sighting, std::size_t
     return finding;
 }
 
-Verification Searcher::verify(const std::vector<Scene>& scenes) const {
+Verification Searcher::verify(const std::vector<Scene>& scenes, const std::optional<Finding>& answered) const {
     std::size_t searches = 0;
     for (const Scene& scene : scenes) searches += usable_in(scene);
     Verification result{inconclusive("no face was found in the probe")};
     for (const Scene& scene : scenes) {
         for (const Sighting& sighting : scene.sightings) result.findings.push_back(find(scene, sighting, 1, searches));
     }
-    if (!result.findings.empty()) {
-        const Finding& decisive = *std::ranges::max_element(result.findings, {}, weight_of);
-        result.verdict = decisive.verdict;
-        result.hit = decisive.closest();
+    const Finding* decisive = answered ? &*answered : nullptr;
+    for (const Finding& finding : result.findings) {
+        if (!decisive || outweighs(finding, *decisive)) decisive = &finding;
+    }
+    if (decisive) {
+        result.verdict = decisive->verdict;
+        result.hit = decisive->closest();
     }
     const auto unread =
         std::ranges::find_if(scenes, [](const Scene& scene) { return !scene.read || !scene.unread.empty(); });
@@ -98,13 +110,6 @@ Verification Searcher::verify(const std::vector<Scene>& scenes) const {
         result.verdict = inconclusive(fmt::format("the reference {}: {}", miss.file, miss.reason));
     }
     return result;
-}
-
-std::vector<Finding> Searcher::identify(const Scene& scene, std::size_t top) const {
-    std::vector<Finding> findings;
-    findings.reserve(scene.sightings.size());
-    for (const Sighting& sighting : scene.sightings) findings.push_back(find(scene, sighting, top, 1));
-    return findings;
 }
 
 }  // namespace unshimmer::recognise

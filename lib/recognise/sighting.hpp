@@ -38,6 +38,7 @@ struct Scene {
     std::optional<int> stream;      ///< which of the file's video streams, if one was chosen
     std::string unread;             ///< why a part of the file was not seen, if one was not
     std::vector<Sighting> spoiled;  ///< the versions that `film` made of the sightings, under their tracks' numbers
+    bool has_faces = false, has_generated_faces = false;  ///< whether or not their sightings were kept
 };
 
 /// How to tell a file's subject from bystanders.

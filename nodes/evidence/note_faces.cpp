@@ -3,6 +3,7 @@
 // The note `face` has every field that is plain data, and figures in place of pictures. A track's still is noted as
 // `still`, and on request also as `pictures`, with PNG files of its raw crop, its crop and its uncertainty map, or else
 // with a small JPEG file and its descriptors. A clip with any generated face gets the note `generated`.
+// A live source has no end and cannot be replayed, so only its stills are noted.
 
 #include <algorithm>
 #include <opencv2/core.hpp>
@@ -10,6 +11,7 @@
 #include <unshimmer/plugin.hpp>
 
 #include "kit/face_pictures.hpp"
+#include "kit/looks.hpp"
 #include "lib/imaging/pixels.hpp"
 #include "lib/imaging/warp.hpp"
 
@@ -58,9 +60,10 @@ struct NoteFaces {
 
     void process(State& state, Call& call) const {
         for (const Face& face : call.get(faces).items()) {
+            if (is_look(face)) continue;
             if (is_generated(face) && !std::exchange(state.generated, true)) call.note("generated", true);
             if (!is_still(face)) {
-                if (every_face) call.note("face", facts_of(face));
+                if (every_face && !face.has("live")) call.note("face", facts_of(face));
                 continue;
             }
             const Value facts = facts_of(face);

@@ -1,18 +1,21 @@
 #include <unshimmer/plugin.hpp>
 
 #include "kit/embedding_value.hpp"
+#include "kit/looks.hpp"
 
 namespace unshimmer::recognise {
 namespace {
 
 /// Gives one face for each track again, after `fuse` has made a still of each of its `poses`. That is the first still,
 /// with an `embedding` that combines them all by their quality. `other_poses` lists the frames of each further still.
+/// The stills that `look` caused go to `looks`, and not to `faces`.
 struct Combine {
     static constexpr auto name = "combine";
     static constexpr auto help = "Combines the descriptions of a track's poses.";
 
     Input stills{"faces", "faces", needs("embedding")};
     Output faces{"faces", "faces", adds("other_poses")};
+    Output looks{"looks", "looks"};
 
     static Face combined_track(std::span<const Face> poses) {
         std::vector<Signature> signatures;
@@ -33,13 +36,15 @@ struct Combine {
 
     void process(Call& call) const {
         const std::vector<Face> all = call.get(stills).items();
-        std::vector<Face> tracks;
+        std::vector<Face> tracks, early;
         for (auto first = all.begin(); first != all.end();) {
             const auto next = std::find_if_not(first + 1, all.end(), [](const Face& face) { return face.has("pose"); });
-            tracks.push_back(combined_track({first, next}));
+            const Face still = combined_track({first, next});
+            is_look(still) ? early.push_back(from_look(still)) : tracks.push_back(still);
             first = next;
         }
         call.set(faces, tracks);
+        call.set(looks, early);
     }
 };
 

@@ -12,6 +12,14 @@ namespace unshimmer::recognise {
 
 constexpr float unknown = std::numeric_limits<float>::quiet_NaN();  // null in JSON
 
+namespace {
+
+const char* word_for(Decision decision, const char* no_match) {
+    return decision == Decision::match ? "match" : decision == Decision::no_match ? no_match : "inconclusive";
+}
+
+}  // namespace
+
 Searcher DecidingSink::load(Index::Names names, Call& call) {
     Gallery enrolled = read_gallery(*gallery);
     Decider decider{.false_match_rate = far, .threshold = *threshold, .miss_rate = miss};
@@ -43,11 +51,9 @@ Searcher DecidingSink::load_people(Call& call) {
 }
 
 Value with_verdict(const Value& record, const Verdict& verdict, const char* no_match) {
-    const char* word = verdict.decision == Decision::match      ? "match"
-                       : verdict.decision == Decision::no_match ? no_match
-                                                                : "inconclusive";
-    return record.with(
-        {{"decision", word}, {"threshold", verdict.threshold.value_or(unknown)}, {"reason", verdict.reason}});
+    return record.with({{"decision", word_for(verdict.decision, no_match)},
+                        {"threshold", verdict.threshold.value_or(unknown)},
+                        {"reason", verdict.reason}});
 }
 
 Value with_scores(const Value& record, const std::optional<Hit>& hit) {
@@ -72,7 +78,8 @@ Value track_record(const Finding& finding, const char* no_match) {
                                        {"eye_distance", seen.eye_distance_px},
                                        {"fused", seen.fused},
                                        {"blur", seen.signature ? seen.signature->blur : unknown}});
-    return with_verdict(track, finding.verdict, no_match);
+    return with_verdict(track, finding.verdict, no_match)
+        .with("revises", finding.revises ? Value(word_for(*finding.revises, no_match)) : Value());
 }
 
 }  // namespace unshimmer::recognise

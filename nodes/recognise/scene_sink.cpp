@@ -11,14 +11,10 @@ namespace unshimmer::recognise {
 namespace {
 
 Sighting sighting_of(const Face& face) {
-    const auto moment = [&](const std::string& which) {
-        return Moment{face.get_or(which + "_frame", face.get_or<std::int64_t>("frame", 0)),
-                      face.get_or(which + "_time", face.get_or("time", 0.0))};
-    };
     Sighting sighting{.track = face.get_or<std::int64_t>("track", 0),
-                      .first = moment("first"),
-                      .last = moment("last"),
-                      .best = moment("best"),
+                      .first = moment_of(face, "first"),
+                      .last = moment_of(face, "last"),
+                      .best = moment_of(face, "best"),
                       .box = face.get_or("box", cv::Rect2f()),
                       .eye_distance_px = face.get_or("eye_distance", 0.0),
                       .fused = face.get_or("fused", 1),
@@ -35,6 +31,11 @@ Sighting sighting_of(const Face& face) {
 
 }  // namespace
 
+Moment moment_of(const Face& face, const std::string& which) {
+    return {face.get_or(which + "_frame", face.get_or<std::int64_t>("frame", 0)),
+            face.get_or(which + "_time", face.get_or("time", 0.0))};
+}
+
 std::size_t SceneSink::open(Call& call) {
     const Value clip = call.clip();
     const auto name = clip.get<std::string>("name");
@@ -43,25 +44,35 @@ std::size_t SceneSink::open(Call& call) {
     return scenes_.size() - 1;
 }
 
-void SceneSink::process(std::size_t& scene, Call& call) {
+void SceneSink::observe_frame(std::size_t scene, const Call& call) {
     if (const Frame& whole = call.get(frame); !whole.is_nothing()) {
         scenes_[scene].size = whole.image().size();
         if (whole.has("unread_streams")) scenes_[scene].unread = "only one of its video streams was read";
         if (whole.has("follows_loss")) scenes_[scene].unread = "some of its frames were dropped, or never came";
     }
-    for (const Face& face : call.get(faces).items()) {
-        if (face.has("embedding")) {
-            const Recogniser used = recogniser_in(face["embedding"]);
-            if (!recogniser_) expect(scenes_[scene].file, used);
-            check_recogniser(expected_by_, *recogniser_, used);
-        }
-        (face.has("spoiled") ? scenes_[scene].spoiled : scenes_[scene].sightings).push_back(sighting_of(face));
+}
+
+Sighting SceneSink::observe_face(std::size_t scene, const Face& face) {
+    if (face.has("embedding")) {
+        const Recogniser used = recogniser_in(face["embedding"]);
+        if (!recogniser_) expect(scenes_[scene].file, used);
+        check_recogniser(expected_by_, *recogniser_, used);
     }
+    scenes_[scene].has_faces = true;
+    scenes_[scene].has_generated_faces |= is_generated(face) && !face.has("spoiled");
+    return sighting_of(face);
+}
+
+void SceneSink::gather(std::size_t scene, const Call& call) {
+    observe_frame(scene, call);
+    for (const Face& face : call.get(faces).items())
+        (face.has("spoiled") ? scenes_[scene].spoiled : scenes_[scene].sightings).push_back(observe_face(scene, face));
 }
 
 void SceneSink::close(std::size_t& scene, Call& call) {
     scenes_[scene].read = call.ending() != Ending::failed;
     if (!scenes_[scene].read) scenes_[scene].sightings.clear();
+    if (call.ending() == Ending::stopped) scenes_[scene].unread = "the run was stopped before its end";
     if (call.damaged()) scenes_[scene].unread = "it is damaged, so a part of it was not read";
     std::ranges::stable_sort(scenes_[scene].sightings, {}, &Sighting::track);
 }
@@ -79,11 +90,8 @@ Gallery SceneSink::subjects(Choice choice, Call& call) const {
 }
 
 Value SceneSink::provenance(const Gallery& references) const {
-    const auto has_generated = [](const Scene& scene) {
-        return std::ranges::any_of(scene.sightings, &Sighting::generated);
-    };
-    const bool generated =
-        std::ranges::any_of(scenes_, has_generated) || std::ranges::any_of(references.entries, &Entry::generated);
+    const bool generated = std::ranges::any_of(scenes_, &Scene::has_generated_faces) ||
+                           std::ranges::any_of(references.entries, &Entry::generated);
     return Value::record({{"method", *method}, {"generated", generated}});
 }
 

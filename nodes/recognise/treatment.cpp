@@ -28,6 +28,7 @@ std::string text_of(const Value& value) {
 std::string treatment_of(const Value& lineage) {
     std::vector<std::string> steps;
     for (const Value& node : lineage.items()) {
+        if (node.get<std::string>("type") == "look") continue;  // which changes no crop
         std::map<std::string, std::string> settings;
         for (const auto& [name, value] : node["params"].fields()) {
             if (!harmless.contains(name)) settings[name] = text_of(value);

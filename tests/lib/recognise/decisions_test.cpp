@@ -4,6 +4,7 @@
 #include "lib/recognise/calibration/calibration_file.hpp"
 #include "lib/recognise/evaluate/evaluation.hpp"
 #include "lib/recognise/evaluate/pairs.hpp"
+#include "lib/recognise/sequential_search.hpp"
 #include "tests/lib/recognise/people.hpp"
 #include "tests/support/files.hpp"
 
@@ -190,7 +191,7 @@ TEST(Searcher, NobodyIsRuledOutOfAGalleryThatCouldNotEnrolEveryone) {
     const Scene scene{.read = true, .sightings = {{.signature = people.picture(777).signature}}};
     Gallery gallery{{}, people.pictures(5, sharp, 1000)};
     const auto decision = [&] {
-        return Searcher(gallery, {0.01, calibrated()}).identify(scene, 1).at(0).verdict.decision;
+        return Searcher(gallery, {0.01, calibrated()}).search(scene, scene.sightings.at(0), 1).verdict.decision;
     };
     EXPECT_EQ(decision(), Decision::no_match);
     gallery.misses.push_back({"777", "777.png", "no face was found"});
@@ -239,6 +240,100 @@ TEST(Pairs, APairWithNoScoreIsWrongAtEveryThreshold) {
                                   {"", "", false, 4, 0.2F}, {"", "", false, 5, 0.9F}, {"", "", false, 6}};
     EXPECT_DOUBLE_EQ(best_accuracy(pairs).accuracy.value, 4.0 / 6);
     EXPECT_FLOAT_EQ(best_accuracy(pairs).threshold, 0.5F);
+}
+
+TEST(Spending, NeverSpendsMoreThanTheWholeRate) {
+    Spending spending;
+    EXPECT_EQ(spending.rest(), 1);
+    double spent = 0;
+    for (int look = 0; look < 100'000; ++look, spending.spend()) spent += spending.next_share();
+    EXPECT_NEAR(spent + spending.rest(), 1, 1e-9);
+    EXPECT_GT(spending.rest(), 0.5);
+}
+
+/// Exact for scores that are uniform from 0 to 1: those of strangers, or else those of one person.
+struct UniformCalibration : Calibration {
+    explicit UniformCalibration(Decision wrong) : of_strangers(wrong == Decision::match) {}
+
+    Standing standing_of(const Signature& /*face*/) const override { return {}; }
+    Estimate<float> threshold(const Standing& /*a*/, const Standing& /*b*/, double rate) const override {
+        return {static_cast<float>(of_strangers ? 1 - rate : 2)};
+    }
+    double miss_chance(const Standing& /*a*/, const Standing& /*b*/, float score) const override {
+        return of_strangers ? 1 : std::max(score, 0.0F);
+    }
+
+    bool of_strangers;
+};
+
+class LookingAgain : public testing::Test {
+protected:
+    static constexpr double rate = 0.1;
+    static constexpr double margin = 0.022;  // four standard errors
+
+    Searcher searcher_for(int person) { return {{{}, {people.picture(person)}}, {0.01, calibrated()}}; }
+
+    Sighting seen(int person) { return {.signature = people.picture(person).signature}; }
+
+    /// The share of tracks that ever get a wrong answer, in so many looks and at their ends. The looks are independent,
+    /// which is the worst case: with the whole rate for each, 50 of them would give 99 %.
+    double share_wrong(Decision wrong, int looks) const {
+        constexpr int tracks = 3000;
+        const Searcher searcher({{}, {{.signature = {{1, 0}}}}},
+                                {rate, std::make_shared<UniformCalibration>(wrong), std::nullopt, rate});
+        std::mt19937 random(looks);
+        int errors = 0;
+        for (int track = 0; track < tracks; ++track) {
+            SequentialSearch search(searcher, scene, 1);
+            bool erred = false;
+            for (int look = 0; look <= looks; ++look) {
+                const float score = std::uniform_real_distribution<float>()(random);
+                const Sighting face{.signature = Signature{{score, std::sqrt(1 - score * score)}}};
+                const std::optional<Finding> said = look < looks ? search.look(face) : search.end(face);
+                erred |= said && said->verdict.decision == wrong;
+            }
+            errors += static_cast<int>(erred);
+        }
+        return static_cast<double>(errors) / tracks;
+    }
+
+    test::People people{7};
+    const Scene scene;
+    const Sighting faceless{.last = {.frame = 99}, .reason = "turned"};
+};
+
+TEST_F(LookingAgain, DoesNotRaiseTheFalseMatchRate) {
+    for (const int looks : {0, 3, 50}) EXPECT_NEAR(share_wrong(Decision::match, looks), rate, margin) << looks;
+}
+
+TEST_F(LookingAgain, DoesNotRaiseTheMissRate) {
+    for (const int looks : {0, 3, 50}) EXPECT_NEAR(share_wrong(Decision::no_match, looks), rate, margin) << looks;
+}
+
+TEST_F(LookingAgain, TellsOnlyNewsAndAMatchAfterARulingOutIsNews) {
+    const Searcher searcher = searcher_for(1000);
+    SequentialSearch search(searcher, scene, 1);
+    EXPECT_FALSE(search.look(faceless));
+    EXPECT_EQ(search.look(seen(2000)).value().verdict.decision, Decision::no_match);
+    EXPECT_FALSE(search.look(seen(2000)));
+    EXPECT_EQ(search.look(seen(1000)).value().revises, Decision::no_match);
+    EXPECT_FALSE(search.look(seen(1000)));
+    EXPECT_FALSE(search.end(seen(1000)).revises);
+}
+
+TEST_F(LookingAgain, AnEarlyMatchStandsUnlessTheWholeTrackContradictsIt) {
+    const Searcher searcher = searcher_for(1000);
+    SequentialSearch unclear(searcher, scene, 1), contradicted(searcher, scene, 1);
+    const float early_score = unclear.look(seen(1000)).value().hits.at(0).score;
+    const Finding standing = unclear.end(faceless);
+    EXPECT_EQ(standing.verdict.decision, Decision::match);
+    EXPECT_EQ(standing.hits.at(0).score, early_score);
+    EXPECT_EQ(standing.sighting->last.frame, 99);
+
+    ASSERT_TRUE(contradicted.look(seen(1000)));
+    const Finding doubt = contradicted.end(seen(2000));
+    EXPECT_EQ(doubt.verdict.decision, Decision::inconclusive);
+    EXPECT_EQ(doubt.revises, Decision::match);
 }
 
 }  // namespace

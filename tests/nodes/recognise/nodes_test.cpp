@@ -206,5 +206,46 @@ TEST_F(Sinks, EvaluatePairsReadsOnlyWhatThePairsName) {
     EXPECT_THAT(test::read_file(scores), HasSubstr("(3,"));
 }
 
+TEST_F(Sinks, AStopKeepsTheTracksAndRulesNobodyOut) {
+    enrol(1);
+    Harness verifying = node("verify", {{"gallery", gallery}, {"threshold", 0.8}});
+    show(verifying, "probe", {face(7)}, Ending::stopped);
+    const Value answer = verifying.finish();
+    EXPECT_EQ(decision_of(answer["tracks"].at(0)), "no-match");
+    EXPECT_EQ(decision_of(answer), "inconclusive");
+
+    Harness identifying = node("identify", {{"gallery", gallery}, {"threshold", 0.8}});
+    show(identifying, "probe", {face(0)}, Ending::stopped);
+    EXPECT_EQ(decision_of(identifying.finish()["tracks"].at(0)), "match");
+}
+
+TEST_F(Sinks, ALiveSourcesTracksAreAnnouncedAndLostFramesRuleNobodyOut) {
+    enrol(1);
+    Harness sink = node("verify", {{"gallery", gallery}, {"threshold", 0.8}, {"list_tracks", false}});
+    const Value frame = Value::record({{"image", cv::Mat(400, 400, CV_8UC1)}, {"live", true}, {"follows_loss", true}});
+    sink.run_clip({Value::record({{"faces", std::vector{face(7)}}, {"frame", frame}})});
+    EXPECT_EQ(sink.note("event").get<std::string>("event"), "track");
+    EXPECT_EQ(decision_of(sink.note("event")), "no-match");
+
+    const Value answer = sink.finish();
+    EXPECT_EQ(answer.get<int>("tracks"), 1);
+    EXPECT_EQ(answer.get<std::string>("rate_per"), "track");
+    EXPECT_THAT(answer.get<std::string>("reason"), HasSubstr("frames were dropped"));
+}
+
+TEST(Look, RepeatsOnlyALiveTracksFacesUnlessEventsAreWanted) {
+    const auto faces_on_eighth_tick = [](bool live, bool events) {
+        const Face face = Value::record({{"crop", test::portrait_crop(128)},
+                                         {"track", 1},
+                                         {"last", false},
+                                         {"live", live ? Value(true) : Value()}});
+        const std::vector ticks(8, Value::record({{"faces", Value::list({face})}}));
+        return node("look", {{"events", events}}).run_clip(ticks).back()["faces"].size();
+    };
+    EXPECT_EQ(faces_on_eighth_tick(false, false), 1);
+    EXPECT_EQ(faces_on_eighth_tick(true, false), 9);
+    EXPECT_EQ(faces_on_eighth_tick(false, true), 9);
+}
+
 }  // namespace
 }  // namespace unshimmer::recognise
