@@ -93,7 +93,7 @@ Arguments::Arguments(const Command& command, const std::vector<Option>& options,
 
     for (const Option& option : declared_) {
         const std::string name = option.long_name();
-        if (option.required && !has(name)) {
+        if (option.required && !has(name) && !has(option.unless)) {
             const std::string guess = surplus ? fmt::format("; did you mean `--{} {}`?", name, *surplus) : "";
             throw UsageError(fmt::format("--{} {} is missing{}", name, option.value, guess));
         }

@@ -25,6 +25,7 @@ struct Option {
     bool required = false;
     std::string parameter = long_name();  ///< the one that a `setting` sets
     bool shown = true;                    ///< in the help
+    std::string unless;                   ///< another option, with which a `required` one may be left out
 
     std::string long_name() const { return name.substr(0, name.find(',')); }
 };

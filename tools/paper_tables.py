@@ -147,7 +147,7 @@ def cheek_colours(folder: Path) -> Picture:
 
 def tone_table(bench: Bench, portraits: Path) -> None:
     crops = bench.work / "portrait crops"
-    bench.make("portraits", "restore", portraits, "--method", "none", "--faces", crops)
+    bench.make("portraits", "restore", portraits, "--method", "none", "--faces", crops, "--still-size", "0")
     clean = bench.lossless_copies("tones", crops.glob("*-raw.png"), TONE_PX)
     degraded = bench.make("tones degraded", "degrade", clean, *DEGRADATIONS["ElasticAug"])
     truth = cheek_colours(clean)

@@ -8,7 +8,7 @@
 //
 // A picture with generated pixels says so in its metadata, as does a raw one from a labelled input. A face that `embed`
 // has described gets a .npy file beside its restored and its raw picture. Once a clip is complete, the files that an
-// earlier run saved for it, and this one has not, are removed.
+// earlier run saved for it, and this one has not, are removed. Each still is announced as `saved` once it is written.
 
 #include <fmt/format.h>
 
@@ -16,10 +16,13 @@
 #include <regex>
 #include <unshimmer/plugin.hpp>
 
+#include "kit/events.hpp"
 #include "kit/face_pictures.hpp"
+#include "kit/face_records.hpp"
 #include "kit/output_folder.hpp"
 #include "lib/files/npy.hpp"
 #include "lib/files/stamp.hpp"
+#include "lib/imaging/warp.hpp"
 
 namespace unshimmer::face {
 namespace {
@@ -57,6 +60,11 @@ struct WriteFaces {
     OutputFolder folder;
     Param<bool> branches{"branches", false, "also save each of the faces that the restorer averaged"};
     Param<bool> every_frame{"every_frame", false, "the faces are not stills: put each one's frame number in its name"};
+    Param<int> least_side{"least_side",
+                          0,
+                          {0, 4096},
+                          "enlarge a smaller face to this side, unless it is generated or a whole frame",
+                          "px"};
     Input faces{"faces", "faces", needs("crop", "raw", "track", "frame")};
 
     std::map<fs::path, std::map<std::string, Saved>> earlier;  ///< by folder, as they were before the run
@@ -84,15 +92,29 @@ struct WriteFaces {
     void process(files::Origin& origin, Call& call) const {
         for (const Face& face : call.get(faces).items()) {
             if (!is_ok(face)) continue;
-            for (const auto& [ending, bytes] : files_of(face, call)) {
+            std::vector<std::string> paths;
+            for (const auto& [ending, bytes] : files_of(enlarged(face), call)) {
                 const fs::path file = name_of(face, ending, call.clip());
                 if (!folder.keeps(file, origin)) {
                     files::write_file(file, bytes, folder.existing());
                     origin.mark(file);
                 }
-                call.note("output", file.string());
+                call.note("output", paths.emplace_back(file));
             }
+            if (!every_frame) announce(call, "saved", Value::record({{"track", face["track"]}, {"paths", paths}}));
         }
+    }
+
+    /// A generated face has the size that its network gave it, and a whole frame must still fit its input.
+    Face enlarged(Face face) const {
+        const cv::Size size = face.image("crop").size();
+        const int side = std::max(size.width, size.height);
+        if (side >= least_side || is_generated(face) || is_whole(face)) return face;
+        for (const char* key : {"crop", "raw", "spread"}) {
+            if (face.has(key))
+                face = face.with(key, imaging::clamped(imaging::resample(face.image(key), size * *least_side / side)));
+        }
+        return face;
     }
 
     /// Another node may save in the same folder. What either has written again has a new stamp.

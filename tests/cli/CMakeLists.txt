@@ -18,6 +18,8 @@ unshimmer_add_test(faulty_plugins SOURCES faulty_plugins_test.cpp
 unshimmer_add_test(recognition SOURCES decisions_test.cpp recognition_test.cpp
     LIBRARIES unshimmer::network unshimmer::test_ffmpeg unshimmer::test_portrait nlohmann_json::nlohmann_json
     NEEDS product)
+unshimmer_add_test(events_cli SOURCES events_test.cpp faces_support.cpp
+    LIBRARIES unshimmer::picture unshimmer::test_portrait nlohmann_json::nlohmann_json NEEDS product)
 unshimmer_add_test(galleries SOURCES galleries_test.cpp
     LIBRARIES unshimmer::picture unshimmer::test_portrait nlohmann_json::nlohmann_json NEEDS product)
 unshimmer_add_test(train_cli SOURCES train_test.cpp
