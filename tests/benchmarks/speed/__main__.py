@@ -7,6 +7,7 @@ from pathlib import Path
 
 import commands
 import engine
+import live
 import networks
 from bench import ROOT, Bench
 
@@ -18,7 +19,9 @@ CASES = {
     "empty": commands.empty,
     "enrol": commands.enrol,
     "picture": commands.picture,
+    "live": live.rows,
 }
+LIVE_MINUTES = 20
 HEADING = "| Case | unshimmer | Peer | Its time | Ratio | Target |\n|---|---|---|---|---|---|"
 
 
@@ -43,6 +46,7 @@ def main() -> None:
     parser.add_argument("--cores", type=int, default=2, help="how many every program is confined to")
     parser.add_argument("--rounds", type=int, default=2, help="the best counts")
     parser.add_argument("--processor-time", action="store_true", help="for a busy machine: a rough guide")
+    parser.add_argument("--minutes", type=float, default=LIVE_MINUTES, help="how long the case `live` lasts")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"{unknown.pop()} is not one of {', '.join(CASES)}")
@@ -50,7 +54,9 @@ def main() -> None:
     cores = sorted(os.sched_getaffinity(0))[: options.cores]
     os.sched_setaffinity(0, cores)
     options.work.mkdir(parents=True, exist_ok=True)
-    bench = Bench(options.build, options.peers, options.work, len(cores), options.rounds, options.processor_time)
+    bench = Bench(
+        options.build, options.peers, options.work, len(cores), options.rounds, options.processor_time, options.minutes
+    )
 
     lines = [f"On {len(cores)} cores of: {processor_name()}.\n\n{HEADING}"]
     print(lines[0], flush=True)
@@ -58,7 +64,7 @@ def main() -> None:
         for row in CASES[case](bench):
             lines.append(row.markdown())
             print(lines[-1], flush=True)
-    if not options.cases and not options.processor_time:
+    if not options.cases and not options.processor_time and options.minutes == LIVE_MINUTES:
         write_manual("\n".join(lines))
 
 

@@ -51,6 +51,7 @@ class Bench:
     threads: int
     rounds: int
     processor_time: bool
+    live_minutes: float
 
     def unshimmer(self, *arguments: str | int | Path) -> Command:
         return [self.build / "bin/unshimmer", *arguments]

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import inputs
 from bench import Bench, Command, Row
-from inputs import FFMPEG, FRAMES, PHOTOGRAPHS
+from inputs import FFMPEG, FRAMES, PHOTOGRAPHS, RATE
 
-REAL_TIME_RATE = 25
 X264: Command = ["-c:v", "libx264", "-preset", "veryfast", "-crf", 16, "-threads", 4]  # as `restore` has it
 
 
@@ -32,7 +31,7 @@ def fuse(bench: Bench) -> Iterator[Row]:
     (time,) = bench.best(partial(bench.seconds, ours, faces=FRAMES))
     (bench.work / "fused.y4m").unlink()
     case = f"`restore --method fuse`, {FRAMES} frames of 720p, one face"
-    yield Row(case, "Real time", "s", time, FRAMES / REAL_TIME_RATE, target=1)
+    yield Row(case, "Real time", "s", time, FRAMES / RATE, target=1)
 
 
 def empty(bench: Bench) -> Iterator[Row]:

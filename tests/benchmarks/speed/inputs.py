@@ -2,28 +2,51 @@
 
 from pathlib import Path
 
-from bench import ROOT, Command, output_of
+from bench import ROOT, Bench, Command, output_of
 
 FFMPEG: Command = [ROOT / ".env/bin/ffmpeg", "-v", "error", "-y"]
 PORTRAIT, CLIP = ROOT / "share/demo/portrait.png", ROOT / "share/demo/clip.mp4"
-FRAMES, PHOTOGRAPHS = 250, 1000
+FRAMES, RATE, PHOTOGRAPHS = 250, 25, 1000
+NEAR_VISIT_S, FAR_VISIT_S, FAR_LEFT_PX = (2, 6), (4, 8), 760
+
+
+def backdrop(height: int) -> str:
+    """A filter that pans across tiles of the lower half of the first input, which is the portrait."""
+    tiles = "[0]crop=512:256:0:256,scale=768:384,format=yuv420p,loop=8:1,tile=3x3"
+    return f"{tiles},loop=-1:1,setpts=N/{RATE}/TB,fps={RATE},crop={height * 16 // 9}:{height}:n:0"
+
+
+def film(path: Path, sources: Command, scene: str, *encoding: str | int) -> Path:
+    """Adds a little noise."""
+    partial = path.with_name("partial.mp4")
+    usual: Command = ["-frames:v", FRAMES, "-preset", "veryfast", "-crf", 20]
+    output_of([*FFMPEG, *sources, "-filter_complex", f"{scene},noise=alls=4:allf=t", *usual, *encoding, partial])
+    return partial.rename(path)
 
 
 def video(work: Path, height: int, faces: int) -> Path:
-    """Copies of the demo's clip over a pan across tiles of the portrait's lower half, with a little noise."""
+    """Copies of the demo's clip over the backdrop."""
     path = work / f"{height}p-{faces}-faces.mp4"
     if path.exists():
         return path
-    width = height * 16 // 9
-    tiles = "[0]crop=512:256:0:256,scale=768:384,format=yuv420p,loop=8:1,tile=3x3"
-    scene = f"{tiles},loop=-1:1,setpts=N/25/TB,fps=25,crop={width}:{height}:n:0"
+    scene = backdrop(height)
     for face in range(faces):
         scene += f"[under{face}];[under{face}][1]overlay={160 + 560 * face}:{120 + 80 * face}"
-    partial = work / "partial.mp4"
-    sources: Command = ["-i", PORTRAIT, "-stream_loop", -1, "-i", CLIP]
-    encoding: Command = ["-frames:v", FRAMES, "-preset", "veryfast", "-crf", 20]
-    output_of([*FFMPEG, *sources, "-filter_complex", f"{scene},noise=alls=4:allf=t", *encoding, partial])
-    return partial.rename(path)
+    return film(path, ["-i", PORTRAIT, "-stream_loop", -1, "-i", CLIP], scene)
+
+
+def visits(bench: Bench) -> Path:
+    """720p, encoded as a camera would. The portrait comes and goes under mild turbulence, and so does the clip."""
+    path = bench.work / "visits.mp4"
+    if path.exists():
+        return path
+    near = bench.work / "near.mp4"
+    output_of(bench.unshimmer("degrade", PORTRAIT, "-o", near, "--frames", 25, "--strength", 2, "--overwrite"))
+    scene = backdrop(720)
+    for source, left, (comes, goes) in ((1, 120, NEAR_VISIT_S), (2, FAR_LEFT_PX, FAR_VISIT_S)):
+        scene += f"[under{source}];[under{source}][{source}]overlay={left}:120:enable='between(t,{comes},{goes})'"
+    sources: Command = ["-i", PORTRAIT, "-stream_loop", -1, "-i", near, "-stream_loop", -1, "-i", CLIP]
+    return film(path, sources, scene, "-tune", "zerolatency", "-g", RATE)
 
 
 def photographs(work: Path) -> Path:
