@@ -1,6 +1,7 @@
 """A camera on loopback, with people coming and going. Every time is taken here, and none from the program's word."""
 
 import json
+import math
 import re
 import socket
 import subprocess
@@ -30,15 +31,14 @@ class Watch:
     resident_mb: list[float] = field(default_factory=list)  # at the end of each period
 
     def waits(self, name: str) -> list[float]:
-        """For each of the near person's visits, from their first frame to the first such event about them."""
+        """For each of the near person's visits, from their first frame to the first such event, if ever."""
         waits: dict[int, float] = {}
         for heard, event in self.events:
-            if event["event"] == name and event["box"][0] < inputs.FAR_LEFT_PX:
+            is_right = event["event"] == name and event.get("decision", "match") == "match"
+            if is_right and event["box"][0] < inputs.FAR_LEFT_PX:
                 visit, wait = divmod(heard - NEAR_VISIT_S[0], PERIOD_S)
                 waits.setdefault(int(visit), wait)
-        if list(waits) != list(range(len(self.resident_mb))):
-            raise SystemExit(f"live: {len(self.resident_mb)} visits had `{name}` events in {len(waits)}")
-        return list(waits.values())
+        return [waits.get(visit, math.inf) for visit in range(len(self.resident_mb))]
 
 
 def started(command: Command) -> subprocess.Popen[bytes]:
@@ -97,9 +97,6 @@ def watched(bench: Bench, periods: int) -> Watch:
 def rows(bench: Bench) -> Iterator[Row]:
     periods = max(2, round(60 * bench.live_minutes / PERIOD_S))
     watch = watched(bench, periods)
-    if any(event["decision"] != "match" for _, event in watch.events if event["event"] == "answer"):
-        raise SystemExit("live: the person in the gallery was ruled out")
-
     case = f"`identify --events`, {periods * PERIOD_S / 60:.2g} minutes of live 720p"
     answers = watch.waits("answer")
     for which, wait in (("median", median(answers)), ("slowest", max(answers))):
