@@ -229,6 +229,7 @@ TEST_F(Live, AStreamThatDropsIsReconnectedOnOneClockWithItsSound) {
     EXPECT_NEAR(frames.front().time, 0, 0.05);
     EXPECT_GT(frames.back().time, 2.3);
     const std::string sound_times = probe("out.mkv", "packet=pts_time", "a");
+    EXPECT_NEAR(std::stod(sound_times), 0, 0.05);
     EXPECT_NEAR(std::stod(sound_times.substr(sound_times.rfind('\n'))), frames.back().time, 0.1);
 }
 

@@ -151,6 +151,10 @@ void StreamReader::keep_sound(PacketPtr packet) {
     const std::optional<double> stamp_s = stamp_of(*packet, now);
     if (!is_same_sound(*now.codecpar, *first.codecpar)) return;
     if (receiver_.is_real_time() && stamp_s && !clock_.is_near(*stamp_s)) return;
+    if (packet->duration == 0 && now.codecpar->sample_rate > 0) {  // as in those that were read before the rate was known
+        packet->duration = av_rescale_q(av_get_audio_frame_duration2(now.codecpar, packet->size),
+                                        {1, now.codecpar->sample_rate}, now.time_base);
+    }
     restamp(*packet, first.time_base);
     sound_->add(std::move(packet));
 }
