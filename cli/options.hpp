@@ -32,7 +32,8 @@ inline const Names writing{"codec", "quality", "lossless", "resume"};
 /// Options that more than one command has, and no graph declares.
 namespace option {
 
-inline const Option input{"input", "INPUT", "a picture, a video or a folder of them", Option::setting, true};
+inline const Option input{"input", "INPUT", "a picture, a video, a folder, a URL, a camera or a named pipe",
+                          Option::setting, true};
 inline const Option output{"output,o", "OUTPUT", "the file or folder to write", Option::setting, true};
 inline const Option overwrite{"overwrite", "", "replace outputs that exist"};
 inline const Option graph{"graph", "FILE", "a graph to run in place of the command's own", Option::own};

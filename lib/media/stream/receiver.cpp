@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "lib/media/stream/connection.hpp"
@@ -109,8 +110,8 @@ Receiver::Outcome Receiver::receive(const std::stop_token& stop) {
         if ((!is_video && !is_sound) || data->size == 0) continue;
         const Clock::time_point now = Clock::now();
         if (is_video) connection.heard_video();
-        if (before_key > 0 && (!is_video || (!(data->flags & AV_PKT_FLAG_KEY) && --before_key > 0))) continue;
-        before_key = 0;
+        if (is_video) before_key = data->flags & AV_PKT_FLAG_KEY ? 0 : std::max(before_key - 1, 0);
+        if (before_key > 0) continue;
 
         if (opened.layout) backlog_.add(std::exchange(opened, {}));
         if (is_video) {

@@ -57,7 +57,7 @@ StreamReader::Step StreamReader::step() {
         if (index_ >= range_.end) {
             finish();
         } else if (std::optional<Arrival> next = receiver_.backlog().take(moment)) {
-            std::visit([this](auto& each) { take(each); }, *next);
+            std::visit([this](auto& each) { this->take(each); }, *next);
         } else if (receiver_.is_real_time() && Clock::now() - arrived_ > Seconds(shortest_gap_s())) {
             mark_gap(true);
         }
@@ -151,7 +151,8 @@ void StreamReader::keep_sound(PacketPtr packet) {
     const std::optional<double> stamp_s = stamp_of(*packet, now);
     if (!is_same_sound(*now.codecpar, *first.codecpar)) return;
     if (receiver_.is_real_time() && stamp_s && !clock_.is_near(*stamp_s)) return;
-    if (packet->duration == 0 && now.codecpar->sample_rate > 0) {  // as in those that were read before the rate was known
+    if (packet->duration == 0 &&
+        now.codecpar->sample_rate > 0) {  // as in those that were read before the rate was known
         packet->duration = av_rescale_q(av_get_audio_frame_duration2(now.codecpar, packet->size),
                                         {1, now.codecpar->sample_rate}, now.time_base);
     }
