@@ -20,6 +20,11 @@ float facing(const imaging::Landmarks& points, double pixel_aspect) {
 
 }  // namespace
 
+float turn_of(const imaging::Landmarks& points) {
+    const cv::Point2f eyes = (points[0] + points[1]) / 2, down = (points[3] + points[4]) / 2 - eyes;
+    return static_cast<float>(std::abs(down.cross(points[2] - eyes)) / (down.dot(down) + 1e-6));
+}
+
 bool is_turned_away(const Detection& face, double pixel_aspect) {
     return facing(face.landmarks, pixel_aspect) < turned_away;
 }

@@ -4,6 +4,10 @@
 
 namespace unshimmer::face {
 
+/// How far the nose is from between the eyes, over the distance from eyes to mouth: 0 from the front, about 0.25 in a
+/// three-quarter view, and 0.5 or more in profile.
+float turn_of(const imaging::Landmarks& points);
+
 /// Whether a head is in profile or seen from behind. `pixel_aspect` is a pixel's width over its height.
 bool is_turned_away(const Detection& face, double pixel_aspect);
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "lib/files/file.hpp"
+#include "lib/pairs/reading.hpp"
 
 namespace unshimmer::pairs {
 namespace {
@@ -63,6 +64,10 @@ std::vector<Photograph> photographs_in(const std::filesystem::path& folder, cons
 }
 
 }  // namespace
+
+cv::Mat picture_of(const Photograph& photograph) {
+    return photograph.kept.empty() ? read_rgb(photograph.file) : photograph.kept;
+}
 
 std::vector<Photograph> read_labels(const std::filesystem::path& folder) {
     if (!is_directory(folder)) throw std::runtime_error(folder.string() + ": is not a folder");

@@ -23,6 +23,9 @@ struct Photograph {
     cv::Mat kept;               ///< CV_8UC3; empty if it is not kept in memory
 };
 
+/// As CV_8UC3, from memory or else from its file.
+cv::Mat picture_of(const Photograph& photograph);
+
 /// The photographs that a folder's `faces.json` lists, by name, as docs/training.md describes. It reads none of them.
 /// Throws, with the entry and what was expected, if that file is missing or wrong.
 std::vector<Photograph> read_labels(const std::filesystem::path& folder);

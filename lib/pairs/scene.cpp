@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "lib/face/usability.hpp"
 #include "lib/imaging/jpeg.hpp"
 #include "lib/imaging/pixels.hpp"
 #include "lib/imaging/warp.hpp"
 #include "lib/pairs/camera.hpp"
-#include "lib/pairs/reading.hpp"
 
 namespace unshimmer::pairs {
 namespace {
@@ -15,16 +15,12 @@ namespace {
 using namespace imaging;
 
 constexpr double most_zoom = 3;
+constexpr double hard_negative_share = 0.15;
 
-/// From 0 for a frontal face to 1 for a profile, by how far the nose is from between the eyes.
-double turn_of(const Label& label) {
-    if (!label.has_landmarks) return 0;
-    const Landmarks& points = label.face.landmarks;
-    const cv::Point2f eyes = (points[0] + points[1]) / 2, down = (points[3] + points[4]) / 2 - eyes;
-    return ramp(static_cast<float>(std::abs(down.cross(points[2] - eyes)) / (down.dot(down) + 1e-6)), 0.1F, 0.35F);
+double weight_of(const Label& label, double turned) {
+    if (!label.is_sure()) return 0;
+    return label.has_landmarks ? 1 + (turned - 1) * ramp(face::turn_of(label.face.landmarks), 0.1F, 0.35F) : 1;
 }
-
-double weight_of(const Label& label, double turned) { return label.is_sure() ? 1 + (turned - 1) * turn_of(label) : 0; }
 
 /// From a photograph to a square of `side` px, in which one of its faces is `face_px`.
 cv::Matx23d framing(cv::Size size, std::span<const Label> labels, double face_px, int side, const Props& props,
@@ -62,19 +58,29 @@ void paint(const cv::Mat& picture, const cv::Matx23d& transform, const cv::Mat& 
     cv::warpAffine(part, canvas, rest, canvas.size(), cv::INTER_LINEAR, cv::BORDER_TRANSPARENT);
 }
 
-/// Puts a part of a photograph on a square of the scene, and adds the faces whose centres fall in it.
-void place(const Photograph& photograph, double face_px, const cv::Rect& square, const Props& props, Dice& dice,
-           Scene& scene) {
-    const cv::Mat picture = photograph.kept.empty() ? read_rgb(photograph.file) : photograph.kept;
-    const cv::Matx23d transform = framing(picture.size(), photograph.labels, face_px, square.width, props, dice);
+const cv::Rect whole(0, 0, scene_side, scene_side);
+
+Scene blank_scene(Dice& dice) { return {cv::Mat(whole.size(), CV_8UC3, cv::Scalar::all(dice.one_of({0, 128}))), {}}; }
+
+/// Puts a picture on a square of the scene, perhaps mirrored, and adds the faces whose centres fall in it.
+void put(const cv::Mat& picture, std::span<const Label> labels, const cv::Matx23d& transform, const cv::Rect& square,
+         Dice& dice, Scene& scene) {
     const bool mirror = dice.chance(0.5);
     paint(picture, mirror ? compose({-1, 0, square.width - 1.0, 0, 1, 0}, transform) : transform, scene.image(square));
-    for (Label label : photograph.labels) {
+    for (Label label : labels) {
         label.face = face::mapped(transform, label.face);
         if (mirror) label.face = face::mirrored(label.face, square.width);
         label.face = face::mapped(shifting(square.tl()), label.face);
         if (cv::Rect2f(square).contains(centre_of(label.face.box))) scene.labels.push_back(label);
     }
+}
+
+/// Puts the part of a photograph round one of its faces on a square of the scene.
+void place(const Photograph& photograph, double face_px, const cv::Rect& square, const Props& props, Dice& dice,
+           Scene& scene) {
+    const cv::Mat picture = picture_of(photograph);
+    const cv::Matx23d transform = framing(picture.size(), photograph.labels, face_px, square.width, props, dice);
+    put(picture, photograph.labels, transform, square, dice, scene);
 }
 
 /// A warp, and a blur with a core and a halo.
@@ -102,13 +108,25 @@ cv::Mat exposed(const cv::Mat& picture, Dice& dice) {
     return result;
 }
 
-cv::Mat spoiled(cv::Mat picture, double face_px, Dice& dice) {
-    if (dice.chance(0.55)) picture = through_air(picture, face_px, dice);
+cv::Mat spoiled(cv::Mat picture, double face_px, double blurred_share, Dice& dice) {
+    if (dice.chance(blurred_share)) picture = through_air(picture, face_px, dice);
     if (dice.chance(0.12)) picture = converted(converted(picture, CV_8UC1), CV_8UC3);
     picture = exposed(picture, dice);
     if (dice.chance(0.5)) picture = with_noise(picture, std::pow(dice.uniform(), 2) * 12, true, dice);
     if (dice.chance(0.3)) picture = after_jpeg(picture, cvRound(dice.uniform(25, 90)));
     return picture;
+}
+
+/// It changes so little that it still misleads, and enough that the network cannot learn it by heart.
+Scene reframed(const HardNegative& negative, Dice& dice) {
+    const Scene found = draw_background(*negative.photograph, negative.seed);
+    const double degrees = dice.normal(8), zoom = dice.log_uniform(0.75, 1.4);
+    const cv::Point2d shift{dice.uniform(-12, 12), dice.uniform(-12, 12)};
+    const cv::Matx23d transform = compose(shifting(shift), cv::getRotationMatrix2D_(negative.centre, degrees, zoom));
+    Scene scene = blank_scene(dice);
+    put(found.image, found.labels, transform, whole, dice, scene);
+    if (dice.chance(0.5)) scene.image = spoiled(scene.image, 20, 0.3, dice);
+    return scene;
 }
 
 }  // namespace
@@ -120,6 +138,9 @@ double weight_of(const Photograph& photograph, double turned) {
 }
 
 Scene draw_scene(const Photograph& photograph, const Props& props, Dice& dice) {
+    if (!props.hard_negatives.empty() && dice.chance(hard_negative_share))
+        return reframed(props.hard_negatives[dice.below(props.hard_negatives.size())], dice);
+
     const double face_px = dice.log_uniform(15, 170), draw = dice.uniform();
     const bool of_portraits = draw >= 0.6 && face_px >= 26 && !props.portraits.empty();
     const bool is_deserted = (draw < 0.12 || of_portraits) && !props.deserted.empty();
@@ -127,8 +148,7 @@ Scene draw_scene(const Photograph& photograph, const Props& props, Dice& dice) {
         return some[dice.below(some.size())];
     };
 
-    const cv::Rect whole(0, 0, scene_side, scene_side);
-    Scene scene{cv::Mat(whole.size(), CV_8UC3, cv::Scalar::all(dice.one_of({0, 128}))), {}};
+    Scene scene = blank_scene(dice);
     if (is_deserted || !of_portraits)
         place(is_deserted ? any(props.deserted) : photograph, face_px, whole, props, dice, scene);
     const int across = face_px < 70 ? 2 : 1, side = scene_side / across;
@@ -137,7 +157,23 @@ Scene draw_scene(const Photograph& photograph, const Props& props, Dice& dice) {
         place(portrait, face_px * dice.uniform(0.9, 1.25), {i % across * side, i / across * side, side, side}, props,
               dice, scene);
     }
-    scene.image = spoiled(scene.image, face_px, dice);
+    scene.image = spoiled(scene.image, face_px, 0.55, dice);
+    return scene;
+}
+
+Scene draw_background(const Photograph& photograph, std::uint64_t seed) {
+    Dice dice(seed);
+    const cv::Mat picture = picture_of(photograph);
+    const cv::Point2d centre{dice.uniform(0.15, 0.85) * picture.cols, dice.uniform(0.15, 0.85) * picture.rows};
+    const double least_degrees = photograph.labels.empty() ? 0 : 80;
+    const double degrees = dice.uniform(least_degrees, 360 - least_degrees), zoom = dice.log_uniform(0.4, 1.8);
+    const cv::Matx23d transform =
+        compose(shifting(cv::Point2d(centre_of(whole)) - centre), cv::getRotationMatrix2D_(centre, degrees, zoom));
+    Scene scene = blank_scene(dice);
+    put(picture, photograph.labels, transform, whole, dice, scene);
+    for (Label& label : scene.labels) label.face.score = 0;
+    const double blurred_as_px = dice.log_uniform(25, 100);
+    scene.image = spoiled(scene.image, blurred_as_px, 0.75, dice);
     return scene;
 }
 

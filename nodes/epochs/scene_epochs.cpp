@@ -6,8 +6,11 @@
 #include <unshimmer/plugin.hpp>
 
 #include "feed.hpp"
+#include "kit/networks.hpp"
+#include "lib/face/scan.hpp"
 #include "lib/imaging/in_parallel.hpp"
 #include "lib/pairs/epochs.hpp"
+#include "lib/pairs/mining.hpp"
 #include "lib/pairs/reading.hpp"
 #include "lib/pairs/scene.hpp"
 #include "lib/pairs/targets.hpp"
@@ -25,12 +28,27 @@ struct SceneEpochs {
         "portraits", std::nullopt, "a labelled folder of portraits, to paste on pictures with no faces", reads};
     Param<double> rolled{"rolled", 0.2, {0, 1}, "the share of pictures that are rolled by up to 60 degrees"};
     Param<double> turned{"turned", 2.0, {1, 100}, "how much a profile is preferred to a frontal face"};
+    Param<std::optional<std::string>> mine{"mine", std::nullopt,
+                                           "a detector whose false faces are sought first, to be hard negatives"};
+    Param<int> views{"views",
+                     64,
+                     {1, 10000},
+                     "how many views of a photograph `mine` searches; of one with no face, "
+                     "four times as many"};
     Feed feed{24};
     Output scenes{"scenes", "scenes", adds("image", "targets")};
 
     std::vector<Photograph> listed, portraits, trained, held_out, deserted;
+    face::Scan scan;
+    std::vector<HardNegative> hard_negatives;
 
-    void setup(Call&) { feed.setup(); }
+    void setup(Call& call) {
+        feed.setup();
+        if (!*mine) return;
+        const auto backend = network::backend_for("fp32");  // bf16 would give other scenes on another processor
+        scan = face::load_scan(**mine, backend);
+        network::note_model(call, **mine, backend);
+    }
 
     std::vector<Value> clips(Call&) {
         listed = read_labels(*path);
@@ -62,9 +80,23 @@ struct SceneEpochs {
 
         const std::vector<bool> is_held_out = held_out_of(names, feed.most_held_out());
         for (std::size_t i = 0; i < peopled.size(); ++i) (is_held_out[i] ? held_out : trained).push_back(peopled[i]);
+        if (scan) {
+            mine_in(trained, views, call);
+            mine_in(deserted, 4 * views, call);
+        }
         std::vector<double> weights(trained.size());
         std::ranges::transform(trained, weights.begin(), [&](const Photograph& one) { return weight_of(one, turned); });
         return Epochs(weights, call.seed(-1));
+    }
+
+    void mine_in(const std::vector<Photograph>& photographs, int views_each, Call& call) {
+        const std::uint64_t seed = call.seed(-2);
+        const auto examine = [&](std::size_t i) -> Keep {
+            return [&, found = mine_hard_negatives(photographs[i], scan, views_each, mix_seed(seed, i))] {
+                hard_negatives.insert(hard_negatives.end(), found.begin(), found.end());
+            };
+        };
+        survey(photographs.size(), examine, call);
     }
 
     bool next(std::optional<Epochs>& epochs, Call& call) {
@@ -74,7 +106,8 @@ struct SceneEpochs {
         std::vector<Value> batch(samples.size());
         imaging::in_parallel(batch.size(), [&](std::size_t i) {
             // A held-out scene is its photograph alone, as the props are trained on.
-            const Props props = samples[i].held_out ? Props{} : Props{deserted, portraits, rolled, turned};
+            const Props props =
+                samples[i].held_out ? Props{} : Props{deserted, portraits, rolled, turned, hard_negatives};
             Dice dice(samples[i].seed);
             const Scene scene = draw_scene(*chosen[i], props, dice);
             batch[i] =
@@ -85,8 +118,9 @@ struct SceneEpochs {
     }
 
     Value finish(Call&) const {
-        return Value::record(
-            {{"trained_on", trained.size() + deserted.size() + portraits.size()}, {"held_out", held_out.size()}});
+        return Value::record({{"trained_on", trained.size() + deserted.size() + portraits.size()},
+                              {"held_out", held_out.size()},
+                              {"hard_negatives", hard_negatives.size()}});
     }
 };
 

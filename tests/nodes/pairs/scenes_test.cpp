@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <unshimmer/opencv.hpp>
 
+#include "lib/pairs/mining.hpp"
 #include "lib/pairs/scene.hpp"
 #include "lib/pairs/targets.hpp"
 #include "lib/train/checkpoint.hpp"
@@ -122,6 +123,46 @@ TEST(Scenes, APhotographWithAProfileWeighsMore) {
     profile.face.landmarks[2].x = 120;
     EXPECT_EQ(weight_of({.labels = {frontal}}, 3), 1);
     EXPECT_EQ(weight_of({.labels = {frontal, profile}}, 3), 3);
+}
+
+/// A network that takes any bright spot for a face.
+std::vector<face::Detection> bright_spots(const cv::Mat& scene) {
+    cv::Mat grey;
+    cv::cvtColor(scene, grey, cv::COLOR_RGB2GRAY);
+    const cv::Rect spot = cv::boundingRect(grey > 150);
+    const bool is_whole = (spot & cv::Rect(1, 1, scene_side - 2, scene_side - 2)) == spot;
+    if (spot.area() < 100 || !is_whole) return {};
+    return {{spot, {}, 0.9}};
+}
+
+Photograph with_a_spot() {
+    cv::Mat picture(200, 200, CV_8UC3, cv::Scalar::all(0));
+    cv::circle(picture, {100, 100}, 30, cv::Scalar::all(255), cv::FILLED);
+    return {.kept = picture};
+}
+
+TEST(Mining, FindsFalseFacesAndNoLabelledOne) {
+    Photograph photograph = with_a_spot();
+    const std::vector<HardNegative> found = mine_hard_negatives(photograph, bright_spots, 40, 1);
+    EXPECT_GT(found.size(), 10);
+    for (const HardNegative& negative : found) {
+        const auto again = bright_spots(draw_background(photograph, negative.seed).image);
+        EXPECT_LT(cv::norm(imaging::centre_of(again.at(0).box) - negative.centre), 0.01);
+    }
+    photograph.labels = {frontal};
+    EXPECT_THAT(mine_hard_negatives(photograph, bright_spots, 40, 1), testing::IsEmpty());
+}
+
+TEST(Mining, SomeScenesThenShowAFalseFaceAsBackground) {
+    const Photograph spotted = with_a_spot(), dark{.labels = {frontal}, .kept = cv::Mat::zeros(200, 200, CV_8UC3)};
+    const std::vector<HardNegative> found = mine_hard_negatives(spotted, bright_spots, 20, 1);
+    Dice dice(1);
+    int misleading = 0;
+    for (int i = 0; i < 100; ++i) {
+        const Scene scene = draw_scene(dark, {.hard_negatives = found}, dice);
+        misleading += scene.labels.empty() && !bright_spots(scene.image).empty();
+    }
+    EXPECT_THAT(misleading, testing::AllOf(testing::Gt(4), testing::Lt(30)));
 }
 
 TEST(SceneEpochs, AResumedRunHasTheSameScenesAndAMissingPictureIsNamed) {
