@@ -56,12 +56,12 @@ Command train_command() {
                      "the weights; a .checkpoint, a .csv of losses and a .png of samples go beside them",
                      Option::setting, true},
                     {"model", "MODEL", "the same as --start", Option::own}},
-        .listed = {"steps", "minutes", "resume", "start", "batch", "rate", "device", "precision", "size", "aligned",
-                   "detector", "degradation", "recogniser", "prior", "forks", "preset", "progressive", "teacher",
-                   "portraits"},
+        .listed = {"steps",     "minutes", "resume",      "start",    "batch",       "rate",       "device",
+                   "precision", "size",    "aligned",     "detector", "degradation", "recogniser", "prior",
+                   "forks",     "preset",  "progressive", "teacher",  "portraits",   "mine"},
         .examples = {"train lttgan photos -o mine.safetensors --start lttgan --minutes 10",
                      "train atddpm crops -o big.safetensors --aligned --size 256 --progressive --steps 50000 --resume",
-                     "train detector labelled -o finder.safetensors --start detector --minutes 20",
+                     "train detector labelled -o finder.safetensors --start detector-2 --mine detector-2",
                      "train recogniser photos -o mine.safetensors --teacher big.onnx --start range-1"},
         .run = train};
 }

@@ -7,6 +7,8 @@
 
 namespace unshimmer::face {
 
+inline constexpr auto default_detector = "detector-2";
+
 /// The help of every node's parameter that names a detector.
 inline constexpr auto detector_help =
     "the face detector: a model's name, a file of weights for ours, or a YuNet-style ONNX file";

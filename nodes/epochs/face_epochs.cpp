@@ -28,7 +28,7 @@ struct FaceEpochs {
     Param<std::string> path{"path", required, "a folder of photographs, or a CSV list of them", reads};
     Param<int> size{"size", 128, {16, 1024}, "the side of the faces that are trained on", "px"};
     Param<bool> aligned{"aligned", false, "each picture is one face on the FFHQ template: detect nothing"};
-    Param<std::string> model{"detector", "detector", face::detector_help};
+    Param<std::string> model{"detector", face::default_detector, face::detector_help};
     Param<double> enlarge{"enlarge", 1.5, {1, 16}, "a face that must be enlarged more, to reach `size`, is left out"};
     Param<double> inside{"inside", 0.75, {0, 1}, "a face with a smaller share of its crop in the picture is left out"};
     Param<bool> balance{"balance", true, "draw the rarer skin tones more often"};

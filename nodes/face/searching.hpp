@@ -21,7 +21,7 @@ public:
     std::optional<cv::Rect> region() const { return parse_rectangle("roi", roi_); }
 
 private:
-    Param<std::string> model_{"model", "detector", detector_help};
+    Param<std::string> model_{"model", default_detector, detector_help};
     network::Precision precision_;
     Param<std::optional<std::string>> roi_{"roi", std::nullopt, "X,Y,WIDTH,HEIGHT of the only region to search"};
 };

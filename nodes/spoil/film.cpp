@@ -24,7 +24,7 @@ struct Film {
     static constexpr auto name = "film";
     static constexpr auto help = "Adds a filmed and a damaged version of each photograph's face, for a calibration.";
 
-    Param<std::string> model{"detector", "detector", face::detector_help};
+    Param<std::string> model{"detector", face::default_detector, face::detector_help};
     network::Precision precision;
     Input found{"faces", "faces", needs("crop", "raw", "track", "last", "frame")};
     Output faces{"faces", "faces", adds("crop", "raw", "spoiled")};

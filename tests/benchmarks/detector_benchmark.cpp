@@ -19,7 +19,7 @@ void search(benchmark::State& state) {
     cv::Mat frame(height, height * 16 / 9, CV_8UC3, cv::Scalar::all(110));
     test::portrait().copyTo(frame(cv::Rect(200, 100, 512, 512)));
 
-    const Detector detector(load_scan("detector", network::backend_for("auto")));
+    const Detector detector(load_scan(default_detector, network::backend_for("auto")));
     const cv::Rect2f box = detector.find(frame).at(0).box;
     while (state.KeepRunning()) {
         benchmark::DoNotOptimize(state.range(1) == 0 ? detector.find(frame) : detector.find_near(frame, {box}));

@@ -56,7 +56,8 @@ TEST_F(AwkwardFaces, NonSquarePixelsAreSquaredInTheCrop) {
     const std::string clip = save_clip("in.y4m", {resample(head(256, 0), {128, 256})}, "2:1");
     run({"restore", clip, "-o", folder / "out.y4m", "--method", "none", "--faces", folder / "faces"});
     const cv::Mat crop = media::load_rgb(folder / "faces/in.y4m-track1-raw.png");
-    EXPECT_LT(rms(resample(luma(crop), {32, 32}), resample(luma(portrait_crop(128)), {32, 32})), 0.05);
+    // Landmarks that are a pixel out give 0.06, and a crop that is not squared 0.27.
+    EXPECT_LT(rms(resample(luma(crop), {32, 32}), resample(luma(portrait_crop(128)), {32, 32})), 0.1);
     EXPECT_THAT(read_file(folder / "out.y4m").substr(0, 60), HasSubstr("A2:1"));
 }
 

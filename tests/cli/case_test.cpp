@@ -199,7 +199,7 @@ TEST_F(Casework, AShippedModelThatIsMissingOrDamagedIsRefusedBeforeAnyWork) {
     fs::create_directory("lib");
     fs::copy(built_file("lib/libunshimmer_network.so"), "lib");
     const fs::path models = "share/unshimmer/models";
-    for (const char* name : {"lttgan.safetensors", "lttgan-256.safetensors", "detector.safetensors"}) {
+    for (const char* name : {"lttgan.safetensors", "lttgan-256.safetensors", "detector-2.safetensors"}) {
         fs::remove_all(models);
         fs::create_directories(models);
         for (const fs::path& file : fs::directory_iterator(built_file(models)))

@@ -71,7 +71,7 @@ TEST_F(Evidence, AReportHashesEveryFileAndSaysWhatBecameOfEachFace) {
         EXPECT_EQ(model["sha256"], hashed(model["path"])["sha256"]);
         EXPECT_THAT(model["backend"].get<std::string>(), Not(HasSubstr("bf16")));
     }
-    EXPECT_THAT(models, testing::ElementsAre("detector", "lttgan-256"));
+    EXPECT_THAT(models, testing::ElementsAre("detector-2", "lttgan-256"));
 
     const Json face = run["clips"][0]["notes"]["face"].front().at(0);
     EXPECT_EQ(face["status"], "ok");

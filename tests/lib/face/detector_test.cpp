@@ -16,7 +16,7 @@ namespace {
 
 using namespace imaging;
 
-Detector detector() { return Detector(load_scan("detector", network::backend_for("auto"))); }
+Detector detector() { return Detector(load_scan(default_detector, network::backend_for("auto"))); }
 
 /// The portrait, transformed, on a grey picture.
 cv::Mat staged(const cv::Matx23d& transform, cv::Size size) {
