@@ -29,7 +29,8 @@ struct TrainLttGan : Sink {
     Param<std::optional<int>> forks{"forks", std::nullopt, {0, 5}, "how many levels fork; by default 3, or as `start`"};
     Param<std::optional<std::string>> prior{"prior", std::nullopt, "weights from `train-prior`: a name, or a file"};
     Param<std::string> preset{"preset", "recipe", one_of("recipe", "lpips", "paper"),
-                              "the losses' weights; `paper` also applies them to every branch, and uses Adam"};
+                              "the losses' weights; `paper` also applies them to every branch, and uses Adam, but "
+                              "keeps our own loss networks and rate"};
     Weight pixel{"pixel", std::nullopt, {0, 1000}, "the weight of the loss on pixels, which also shapes the spread"};
     Weight contextual{"contextual", std::nullopt, {0, 1000}, "the weight of `distance`"};
     Weight identity{"identity", std::nullopt, {0, 1000}, "the weight of the loss on the recogniser's output"};
