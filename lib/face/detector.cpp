@@ -1,6 +1,7 @@
 #include "lib/face/detector.hpp"
 
 #include <algorithm>
+#include <array>
 #include <opencv2/imgproc.hpp>
 
 #include "lib/face/crop.hpp"
@@ -139,6 +140,36 @@ std::optional<Detection> Detector::refined(const cv::Mat& picture, const Landmar
         if (is_same_face(face.box, template_box(side))) return mapped(inverse(placement.transform), face);
     }
     return {};
+}
+
+float Detector::second_opinion(const cv::Mat& crop) const {
+    struct View {
+        double zoom, degrees;
+    };
+    constexpr std::array views{View{1, 0}, View{1, 15}, View{1.3, 0}, View{1, -15}};
+    const int side = small_tile.height;
+    const cv::Size size(side, side);
+    const cv::Rect2f box = template_box(side);
+    float sum = 0;
+    for (std::size_t first = 0; first < views.size(); first += 2) {
+        std::array<cv::Mat, 2> halves;
+        std::array<cv::Rect2f, 2> expected;
+        for (std::size_t half = 0; half < halves.size(); ++half) {
+            const View& view = views.at(first + half);
+            const cv::Matx23d turning = cv::getRotationMatrix2D_(centre_of(box), view.degrees, view.zoom);
+            halves.at(half) = view_of(crop, {compose(turning, resizing(crop.size(), size)), size});
+            expected.at(half) = mapped(turning, {box}).box + cv::Point2f(half * side, 0);
+        }
+        cv::Mat both;
+        cv::hconcat(halves, both);
+        const std::vector<Detection> faces = merged(scan_(both));
+        for (const cv::Rect2f& place : expected) {
+            const auto best =
+                std::ranges::find_if(faces, [&](const Detection& face) { return is_same_face(face.box, place); });
+            if (best != faces.end()) sum += best->score;
+        }
+    }
+    return sum / views.size();
 }
 
 std::vector<Detection> Detector::scan_tiles(const cv::Mat& picture) const {

@@ -33,6 +33,10 @@ public:
     std::optional<Detection> refined(const cv::Mat& picture, const imaging::Landmarks& landmarks,
                                      double pixel_aspect = 1) const;
 
+    /// A stricter score for a crop on the FFHQ template: its mean over views that are leaned and enlarged. A face is a
+    /// face in all of them, whereas a pattern that happens to look like one seldom is.
+    float second_opinion(const cv::Mat& crop) const;
+
 private:
     std::vector<Detection> scan_tiles(const cv::Mat& picture) const;
     std::vector<Detection> confirmed(const cv::Mat& picture, std::vector<Detection> candidates,

@@ -33,6 +33,7 @@ Face enlarged(const Face& face, int scale) {
 }  // namespace
 
 Face Restoring::apply(const Face& face, cv::Size network_size, const Restorer& restorer) const {
+    if (face.get_or("trust", 1.0) == 0) return face;
     const cv::Mat crop = imaging::checked_crop(face.image("crop"));
     const imaging::NetworkView view(crop, network_size, plain_ ? std::nullopt : sharp_px_);
     if (view.is_sharp()) return face;

@@ -26,7 +26,7 @@ public:
 
     /// The face with the ensemble's mean as its `crop`, and `generated` set. If the ensemble has several members it
     /// also gets their `spread`, a CV_32FC1 picture of the crop's size. A face that is already sharper than the network
-    /// can make it comes back as it is. Throws if the restorer's result is not finite.
+    /// can make it comes back as it is, and so does one with no `trust`. Throws if the restorer's result is not finite.
     Face apply(const Face& face, cv::Size network_size, const Restorer& restorer) const;
 
 private:

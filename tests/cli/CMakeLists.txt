@@ -9,7 +9,8 @@ unshimmer_add_test(media_cli SOURCES evaluate_pictures_test.cpp folder_job_test.
 unshimmer_add_test(live SOURCES live_test.cpp LIBRARIES unshimmer::test_ffmpeg unshimmer::test_portrait NEEDS product)
 unshimmer_add_test_plugin(frail frail_plugin.cpp)
 set_target_properties(frail_test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins/frail)
-unshimmer_add_test(faces_cli SOURCES awkward_faces_test.cpp choosing_faces_test.cpp faces_support.cpp steady_test.cpp
+unshimmer_add_test(faces_cli SOURCES awkward_faces_test.cpp choosing_faces_test.cpp faces_support.cpp false_faces_test.cpp
+    steady_test.cpp
     LIBRARIES unshimmer::degrade unshimmer::picture unshimmer::test_portrait nlohmann_json::nlohmann_json
     NEEDS product frail_test_plugin)
 target_compile_definitions(faces_cli_test PRIVATE PYTHON="${UNSHIMMER_ENVIRONMENT}/bin/python3")  # ONNX brings it, and NumPy

@@ -196,7 +196,8 @@ TEST(Program, StoredCopiesOfAGraphAndAMethodGiveWhatTheShippedOnesGive) {
     const auto shipped = outputs("shipped", {});
     EXPECT_EQ(shipped.size(), 4);
     EXPECT_TRUE(outputs("graph", {"--graph", stored + "/restore.json"}) == shipped);
-    EXPECT_TRUE(outputs("method", {"--method", stored + "/gan.json"}) == shipped);
+    // The stored method is the bare network, with none of the shipped one's safeguards.
+    EXPECT_TRUE(outputs("method", {"--method", stored + "/gan.json", "--plain"}) == outputs("plain", {"--plain"}));
 }
 
 TEST(Program, TheNodeReferenceAndTheSchemaAreCurrent) {

@@ -3,7 +3,7 @@ unshimmer_add_test(nodes
     SOURCES
         basic/basic_test.cpp degrade/elastic_node_test.cpp degrade/turbulence_node_test.cpp face/crop_nodes_test.cpp
         face/finding_nodes_test.cpp fusion/nodes_test.cpp measure/nodes_test.cpp media/nodes_test.cpp pairs/epochs_test.cpp
-        pairs/pairs_test.cpp pairs/scenes_test.cpp recognise/nodes_test.cpp restore/nodes_test.cpp
+        pairs/pairs_test.cpp pairs/scenes_test.cpp recognise/nodes_test.cpp restore/nodes_test.cpp restore/safeguards_test.cpp
     LIBRARIES unshimmer::checkpoint unshimmer::measure unshimmer::plugins unshimmer::restore unshimmer::spoil
         unshimmer::test_ffmpeg unshimmer::test_photographs
     NEEDS product)
