@@ -51,8 +51,8 @@ struct FuseScene {
                                      {1, 256},
                                      "how many frames to fuse: unless set, 15 for video and up to 128 for a still",
                                      "frames"};
-    Input filmed{"frame", "frame", needs("image")};
-    Input camera{"camera", "camera", needs("shot", "pose", "steady_pose")};
+    Input filmed{"frame", "frame", needs("image"), Input::optional};
+    Input camera{"camera", "camera", needs("shot", "pose", "steady_pose"), Input::optional};
     Output video{"frame", "frame", adds("fused", "unrounded", "noise", "support", "shimmer")};
     Output still{"still", "frame", adds("fused", "unrounded", "noise", "support", "shimmer")};
 
@@ -68,6 +68,7 @@ struct FuseScene {
         std::int64_t ticks_read = 0;
         SpreadBurst latest, longest;  ///< of the shots
         int shot = 0;
+        Frame last;
         bool generated = false;
     };
 
@@ -87,8 +88,10 @@ struct FuseScene {
     State open(Call&) const { return {.latest = empty_burst(), .longest = empty_burst()}; }
 
     void process(State& state, Call& call) const {
-        if (for_video) call.set(video, window_length() > 1 ? fused(state, call) : call.get(filmed));
-        if (for_still) gather(state, call);
+        const bool in_sight = !call.get(camera).is_nothing();
+        if (for_video && in_sight) call.set(video, window_length() > 1 ? fused(state, call) : call.get(filmed));
+        if (for_still && in_sight) gather(state, call);
+        if (for_still && call.future() == 0 && state.shot > 0) call.set(still, finished(state));
     }
 
     Frame fused(State& state, Call& call) const {
@@ -120,22 +123,24 @@ struct FuseScene {
         return is_calm(result, exposures[anchor]) ? call.get(filmed) : with_result(call.get(filmed), result, generated);
     }
 
-    void gather(State& state, Call& call) const {
-        const auto end_shot = [&] {
-            if (state.latest.length() > state.longest.length()) state.longest = state.latest;
-            state.latest = empty_burst();
-        };
-        const Frame& frame = call.get(filmed);
-        const int shot = call.get(camera).get<int>("shot");
-        if (std::exchange(state.shot, shot) != shot) end_shot();
-        state.latest.add(frame.image(), call.get(camera).get<cv::Matx23d>("pose"));
-        state.generated = state.generated || is_generated(frame);
-        if (call.future() > 0) return;
+    void end_shot(State& state) const {
+        if (state.latest.length() > state.longest.length()) state.longest = state.latest;
+        state.latest = empty_burst();
+    }
 
-        end_shot();
+    void gather(State& state, Call& call) const {
+        const int shot = call.get(camera).get<int>("shot");
+        if (std::exchange(state.shot, shot) != shot) end_shot(state);
+        state.last = call.get(filmed);
+        state.latest.add(state.last.image(), call.get(camera).get<cv::Matx23d>("pose"));
+        state.generated = state.generated || is_generated(state.last);
+    }
+
+    Frame finished(State& state) const {
+        end_shot(state);
         const SpreadBurst::Still made = state.longest.still();
-        const Frame anchor = frame.with({{"image", made.anchor}, {"generated", state.generated}});
-        call.set(still, made.fused ? with_result(anchor, *made.fused, state.generated) : anchor);
+        const Frame anchor = state.last.with({{"image", made.anchor}, {"generated", state.generated}});
+        return made.fused ? with_result(anchor, *made.fused, state.generated) : anchor;
     }
 };
 

@@ -1,7 +1,9 @@
-// Saves a clip's one still as CLIP-still.png, with square pixels and at the still's own depth.
+// Saves a clip's one still as CLIP-still.png, with square pixels and at the still's own depth. The still of a clip that
+// was stopped is saved too, and a resumed run makes it again.
 
 #include <unshimmer/plugin.hpp>
 
+#include "kit/events.hpp"
 #include "kit/face_pictures.hpp"
 #include "kit/output_folder.hpp"
 #include "lib/imaging/warp.hpp"
@@ -37,7 +39,7 @@ struct WriteStill {
     void process(Clip& clip, Call& call) const { clip.still = call.get(still); }
 
     void close(Clip& clip, Call& call) const {
-        if (call.ending() != Ending::complete || clip.still.is_nothing()) return;
+        if (call.ending() == Ending::failed || clip.still.is_nothing()) return;
         const cv::Mat image = clip.still.image();
         const double aspect = clip.still.get_or("pixel_aspect", 1.0);
         const cv::Size shown(cvRound(image.cols * std::max(aspect, 1.0)), cvRound(image.rows / std::min(aspect, 1.0)));
@@ -45,8 +47,13 @@ struct WriteStill {
         const std::string bytes = face::picture_file(file, imaging::resample(image, shown), 8 * int(image.elemSize1()),
                                                      is_generated(clip.still), call);
         files::write_file(file, bytes, folder.existing());
-        clip.origin.mark(file);
+        if (call.ending() == Ending::complete) {
+            clip.origin.mark(file);
+        } else {
+            files::Origin::mark_partial(file);
+        }
         call.note("output", file.string());
+        announce(call, "saved", Value::record({{"paths", Value::list({file.string()})}}));
     }
 };
 

@@ -11,8 +11,9 @@ namespace {
 
 const std::set<std::string> harmless{"branches", "frames", "poses", "precision", "spread", "stills", "video"};
 
-/// These only move a generated face towards the fused one, for which a generated face's thresholds are strict enough.
-const std::set<std::string> safeguards{"screen", "smooth", "fade"};
+/// `look` changes no crop. The others only move a generated face towards the fused one, for which a generated face's
+/// thresholds are strict enough.
+const std::set<std::string> harmless_nodes{"look", "screen", "smooth", "fade"};
 
 std::string text_of(const Value& value) {
     if (value.kind() == Kind::text) return value.as<std::string>();
@@ -31,8 +32,7 @@ std::string text_of(const Value& value) {
 std::string treatment_of(const Value& lineage) {
     std::vector<std::string> steps;
     for (const Value& node : lineage.items()) {
-        if (node.get<std::string>("type") == "look") continue;  // which changes no crop
-        if (safeguards.contains(node.get<std::string>("type"))) continue;
+        if (harmless_nodes.contains(node.get<std::string>("type"))) continue;
         std::map<std::string, std::string> settings;
         for (const auto& [name, value] : node["params"].fields()) {
             if (!harmless.contains(name)) settings[name] = text_of(value);
