@@ -31,6 +31,17 @@ struct Enrol : SceneSink {
     /// The gallery's size, when it was last read or written.
     std::size_t entries = 0, people = 0;
 
+    std::set<std::string> not_files;  ///< the names of the clips that a program supplied
+
+    std::size_t open(Call& call) {
+        if (!call.clip().has("path")) not_files.insert(call.clip().get<std::string>("name"));
+        return SceneSink::open(call);
+    }
+
+    std::string recorded_name(const std::string& file) const {
+        return not_files.contains(file) ? file : absolute_name(file);
+    }
+
     files::Existing existing() const {
         return append || overwrite ? files::Existing::replace : files::Existing::refuse;
     }
@@ -52,8 +63,8 @@ struct Enrol : SceneSink {
     }
 
     void save(Gallery found, Call& call) {
-        for (Entry& entry : found.entries) entry.file = absolute_name(entry.file);
-        for (Miss& miss : found.misses) miss.file = absolute_name(miss.file);
+        for (Entry& entry : found.entries) entry.file = recorded_name(entry.file);
+        for (Miss& miss : found.misses) miss.file = recorded_name(miss.file);
         std::vector<std::string> notices;
         write_gallery(*path, existing(), [&] {
             Gallery gallery = present();  // another run may have changed it since `setup`

@@ -92,6 +92,14 @@ Container container_for(const std::filesystem::path& path) {
     return *container;
 }
 
+/// A frame that no file gave has only its duration to tell the rate by.
+Source source_of(const Frame& frame) {
+    if (frame.source) return *frame.source;
+    if (frame.duration <= 0) return {};
+    const AVRational rate = av_d2q(1 / frame.duration, 60000);
+    return {.frame_rate = {rate.num, rate.den}};
+}
+
 }  // namespace
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, files::Existing existing, const VideoOptions& options,
@@ -101,7 +109,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, files::Existing exis
       container_(container_for(path)),
       muxer_(path, container_.muxer, existing),
       canvas_(first, container_.encoder_for(options), container_, warn_),
-      encoder_(new_encoder(container_, options, canvas_, first.source ? *first.source : Source{})),
+      encoder_(new_encoder(container_, options, canvas_, source_of(first))),
       stream_(muxer_.add_encoder(*encoder_)),
       size_(first.image.size()),
       range_(first.source ? first.source->range : FrameRange{}),
