@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <exception>
 #include <mutex>
 #include <opencv2/core.hpp>
@@ -18,7 +17,8 @@ namespace {
 
 using Shapes = std::vector<Shape>;
 
-std::atomic<KeepLoaded*> keeper = nullptr;
+std::mutex keepers_mutex;
+std::vector<KeepLoaded*> keepers;
 
 Dialect dialect_of(Backend backend) { return backend.on_gpu() ? Dialect::dnn_cuda : Dialect::standard; }
 
@@ -125,13 +125,19 @@ std::shared_ptr<ReplicaPool> users_pool(const OnnxModel& model, const std::vecto
 
 }  // namespace
 
-KeepLoaded::KeepLoaded() { keeper = this; }
-KeepLoaded::~KeepLoaded() { keeper = nullptr; }
+KeepLoaded::KeepLoaded() {
+    const std::lock_guard lock(keepers_mutex);
+    keepers.push_back(this);
+}
+
+KeepLoaded::~KeepLoaded() {
+    const std::lock_guard lock(keepers_mutex);
+    std::erase(keepers, this);
+}
 
 void KeepLoaded::offer(std::shared_ptr<const void> network) {
-    static std::mutex mutex;
-    const std::lock_guard lock(mutex);
-    if (KeepLoaded* const current = keeper) current->kept_.push_back(std::move(network));
+    const std::lock_guard lock(keepers_mutex);
+    if (!keepers.empty()) keepers.back()->kept_.push_back(std::move(network));
 }
 
 Network::Network(const Graph& graph, const Weights& weights, Backend backend) {

@@ -53,7 +53,7 @@ private:
 };
 
 /// While one of these lives, every shared network stays compiled after its last user has gone. It is for a command
-/// that runs one graph after another; only one may live at a time.
+/// that runs one graph after another; of several at once, the newest keeps them.
 class KeepLoaded {
 public:
     KeepLoaded();
