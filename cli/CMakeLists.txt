@@ -1,7 +1,7 @@
 find_package(indicators CONFIG REQUIRED)
 
 add_executable(unshimmer
-    command.cpp console.cpp installation.cpp main.cpp manual.cpp options.cpp recognition.cpp safeguards.cpp session.cpp
+    command.cpp console.cpp installation.cpp main.cpp manual.cpp options.cpp recognition.cpp session.cpp
     signals.cpp
     # The commands
     gallery.cpp
@@ -13,7 +13,7 @@ add_executable(unshimmer
     evidence/record.cpp evidence/renaming.cpp evidence/report.cpp evidence/timing.cpp evidence/whereabouts.cpp)
 target_compile_definitions(unshimmer PRIVATE UNSHIMMER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(unshimmer PRIVATE
-    unshimmer::graph Boost::program_options indicators::indicators opencv_core
+    unshimmer::commands Boost::program_options indicators::indicators opencv_core
     unshimmer::files unshimmer::sha256 unshimmer::fetch unshimmer::recognise)
 add_dependencies(unshimmer shared_files)
 add_dependencies(product unshimmer)

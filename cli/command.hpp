@@ -2,9 +2,10 @@
 
 #include <map>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "commands/usage_error.hpp"
 
 namespace unshimmer::cli {
 
@@ -46,11 +47,7 @@ struct Command {
     int (*run)(const Arguments&) = nullptr;
 };
 
-/// A wrong command line.
-class UsageError : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
+using commands::UsageError;
 
 class UnknownOption : public UsageError {
 public:

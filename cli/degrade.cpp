@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
@@ -7,34 +5,10 @@
 namespace unshimmer::cli {
 namespace {
 
-const Names of_air{"strength", "aperture"};
-const Names of_path{"distance", "diameter", "wavelength", "pixel"};
-const Names of_turbulence =
-    joined({of_air,
-            {"sampling", "correlation", "noise", "sway", "shrink", "shake", "pan", "wind", "exposure", "cn2"},
-            of_path});
-
-/// An option that would have no effect is a mistake.
-void refuse(const Arguments& arguments, const Names& names, const std::string& why) {
-    for (const std::string& name : names) {
-        if (arguments.has(name)) throw UsageError(fmt::format("--{} {}", name, why));
-    }
-}
+const Names of_turbulence = joined({commands::of_air, commands::of_filming, commands::of_path});
 
 int degrade(const Arguments& arguments) {
-    const std::string method = arguments.text("method").value_or("turbulence");
-    if (method == "elastic") {
-        refuse(arguments, of_turbulence, "is for --method turbulence");
-        return run_and_summarise(arguments, "degrade", {{"elastic", true}});
-    }
-    if (method != "turbulence") throw UsageError("--method is turbulence or elastic, not " + method);
-    refuse(arguments, {"preset"}, "is for --method elastic");
-    if (arguments.has("cn2")) {
-        refuse(arguments, of_air, "follows from --cn2; give only one of them");
-    } else {
-        refuse(arguments, of_path, "needs --cn2");
-    }
-    return run_and_summarise(arguments, "degrade");
+    return run_and_summarise(arguments, "degrade", commands::degrading(all_given(arguments)));
 }
 
 }  // namespace

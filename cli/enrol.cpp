@@ -3,41 +3,17 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/recognition.hpp"
-#include "lib/recognise/gallery/gallery.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
-/// Settings that read the files of a gallery's people, under the names that it gives them. Each file was found to have
-/// a subject once, and that is its most central face.
-graph::Settings files_of(const std::string& gallery, const std::string& output) {
-    if (std::error_code absent; std::filesystem::equivalent(gallery, output, absent))
-        throw UsageError(output + ": is the input, which is never replaced; name another output");
-    std::vector<std::string> files, names;
-    for (const recognise::Entry& entry : recognise::read_gallery(gallery).entries) {
-        files.push_back(std::filesystem::absolute(entry.file));  // so that a gallery cannot name an address
-        names.push_back(entry.name);
-    }
-    if (files.empty()) throw UsageError(gallery + ": has no faces to describe again");
-    return {{"input", files}, {"subjects", names}, {"subject", "central"}};
-}
-
 int enrol(const Arguments& arguments) {
-    arguments.refuse_together("append", {"overwrite"});
     if (arguments.has("append") && arguments.has("report")) {
         throw UsageError(
             "a run that changes its own input cannot be replayed: enrol to a new file, and `merge` the two");
     }
     const std::string output = arguments.text("output").value_or("");
-    if (std::filesystem::is_regular_file(output) && !std::filesystem::is_empty(output) && !is_gallery_file(output))
-        throw UsageError(output + ": is not a gallery, so it is never replaced by one; name a .gallery file");
-    if (is_gallery_file(output) && !arguments.has("append") && !arguments.has("overwrite"))
-        throw UsageError(output + ": already exists; --append adds to it, and --overwrite replaces it");
-    const std::string input = arguments.text("input").value_or("");
-    graph::Settings more = is_gallery_file(input) ? files_of(input, output) : graph::Settings();
-    if (const auto subject = arguments.text("subject")) more["subject"] = *subject;
-    if (arguments.has("shard")) more["allow_empty"] = true;
-    if (arguments.has("append") && std::filesystem::exists(output)) more["gallery"] = output;
+    const graph::Settings more = commands::enrolling(all_given(arguments));
 
     Session session(arguments, OnSignal::abandon);
     const Value summary = session.run(session.load("enrol", more)).summary();

@@ -1,36 +1,17 @@
 #pragma once
 
-#include <cstdlib>
-#include <filesystem>
-#include <string>
-#include <system_error>
-
 #include "cli/signals.hpp"
+#include "commands/private_folder.hpp"
 
 namespace unshimmer::cli {
 
-/// A temporary folder that only this user can read, as faces and their descriptors are personal data.
-class PrivateFolder {
+/// One that is also removed if a signal ends the program.
+class PrivateFolder : public commands::PrivateFolder {
 public:
-    explicit PrivateFolder(const std::filesystem::path& stem = std::filesystem::temp_directory_path() / "unshimmer")
-        : path_(stem.string() + "-XXXXXX") {
-        if (mkdtemp(path_.data()) == nullptr) {
-            throw std::system_error(errno, std::generic_category(),
-                                    path_ + ": set TMPDIR to a folder that can be written");
-        }
-    }
-    ~PrivateFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-    PrivateFolder(const PrivateFolder&) = delete;
-    PrivateFolder& operator=(const PrivateFolder&) = delete;
-
-    std::string file(const std::string& name) const { return path_ + "/" + name; }
+    using commands::PrivateFolder::PrivateFolder;
 
 private:
-    std::string path_;
-    RemovedOnSignal removed_{path_.c_str()};  // `mkdtemp` completes the name in place
+    RemovedOnSignal removed_{path().c_str()};
 };
 
 }  // namespace unshimmer::cli

@@ -3,46 +3,21 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <fstream>
 
-#include "cli/private_folder.hpp"
 #include "lib/files/text.hpp"
-#include "lib/network/run/network.hpp"
-#include "lib/recognise/gallery/gallery.hpp"
 
 namespace unshimmer::cli {
 
-namespace fs = std::filesystem;
-
-bool is_gallery_file(const fs::path& path) {
-    if (std::error_code unreachable; !fs::is_regular_file(path, unreachable)) return false;
-    std::string start(recognise::gallery_magic.size(), '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    return path.extension() == ".gallery" || start == recognise::gallery_magic;
-}
-
-Value summary_of(const graph::RunResult& result) { return result.results.has("method") ? result.summary() : Value(); }
-
 Value run_against(Session& session, const Arguments& arguments, const std::string& graph, const std::string& references,
                   const std::string& subject, graph::Settings more) {
-    const std::string probe = arguments.text("input").value_or("");
-    if (is_gallery_file(probe) && !more.contains("source"))
-        throw UsageError(probe + ": is a gallery, and the probe comes first: a picture, a video or a folder");
-    std::optional<PrivateFolder> folder;
-    if (!is_gallery_file(references)) folder.emplace();
-    more["gallery"] = folder ? folder->file("references.gallery") : references;
+    const graph::Settings given = all_given(arguments);
+    if (!more.contains("source")) commands::check_probe(given);
+    const commands::References compared(references, given, subject);
+    std::optional<RemovedOnSignal> removed;
+    if (compared.folder()) removed.emplace(compared.folder()->path().c_str());
+    more["gallery"] = compared.gallery();
     const graph::Graph main = session.load(graph, more);
-    const network::KeepLoaded for_both_runs;
-    if (folder) {
-        // References are never generated. They share the probe's networks, and none of the ways in which it is read.
-        const graph::Settings enrolling{{"input", references},
-                                        {"output", more["gallery"]},
-                                        {"method", arguments.text("method") == "none" ? "none" : "fuse"},
-                                        {"subject", arguments.text("subject").value_or(subject)},
-                                        {"aligned", arguments.has("aligned-references")},
-                                        {"gallery", is_gallery_file(probe) ? Value(probe) : Value()}};
-        session.run(session.load_auxiliary("references", enrolling), Purpose::prepares);
-    }
+    if (compared.folder()) session.run(session.load_auxiliary("references", compared.enrolling()), Purpose::prepares);
     return summary_of(session.run(main));
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/options.hpp"
 #include "cli/session.hpp"
+#include "commands/galleries.hpp"
 
 /// What the recognising commands share.
 namespace unshimmer::cli {
@@ -27,11 +28,8 @@ inline const Names deciding{"far", "miss", "threshold", "calibration"};
 
 }  // namespace listed
 
-/// By its name or by its start, so that a damaged one is still told from a picture.
-bool is_gallery_file(const std::filesystem::path& path);
-
-/// A recognising run's summary, or nothing if its sink failed.
-Value summary_of(const graph::RunResult& result);
+using commands::is_gallery_file;
+using commands::summary_of;
 
 /// Runs a recognising graph whose `gallery` is `references`, and gives its `summary_of`.
 /// References that are not a gallery file are first enrolled into a private one, which is then removed.

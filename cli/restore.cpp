@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
@@ -8,16 +6,8 @@ namespace unshimmer::cli {
 namespace {
 
 int restore(const Arguments& arguments) {
-    if (arguments.has("branches") && !arguments.has("faces")) throw UsageError("--branches needs --faces DIR");
-    graph::Settings more;
+    graph::Settings more = commands::restoring(all_given(arguments));
     if (arguments.has("html") || arguments.has("case")) more["stills"] = true;
-    if (!arguments.has("output")) {
-        for (const char* option : {"blend", "scale", "codec", "quality", "lossless"}) {
-            if (arguments.has(option))
-                throw UsageError(fmt::format("--{} needs -o OUTPUT, as it changes no still", option));
-        }
-        more["stills_only"] = true;
-    }
     return run_and_summarise(arguments, "restore", more);
 }
 

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "cli/options.hpp"
+#include "commands/loading.hpp"
 #include "graph/json.hpp"
 #include "lib/network/run/device_name.hpp"
 
@@ -62,13 +63,25 @@ graph::Settings settings_of(const Arguments& arguments) {
     return settings;
 }
 
+graph::Settings all_given(const Arguments& arguments) {
+    graph::Settings given = settings_of(arguments);
+    for (const Option& option : arguments.declared()) {
+        const auto typed = arguments.text(option.long_name());
+        if (option.use != Option::own || !typed) continue;
+        std::string name = option.long_name();
+        std::ranges::replace(name, '-', '_');
+        given[name] = option.value.empty() ? Value(true) : Value(*typed);
+    }
+    return given;
+}
+
 Session::Session(const Arguments& arguments, OnSignal on_signal)
     : arguments_(arguments),
       on_signal_(on_signal),
       options_(run_options(arguments)),
       registry_(load_plugins(arguments)),
       evidence_(arguments) {
-    refuse_shared_folders(arguments);
+    commands::refuse_shared_folders(all_given(arguments));
     if (arguments.has("events") && arguments.text("output") == "-")
         throw UsageError("--events and `-o -` both need standard output; write the video to a file");
 }
@@ -124,19 +137,7 @@ graph::Graph Session::load(const std::string& name, const graph::Settings& more)
 }
 
 graph::Graph Session::load_auxiliary(const std::string& name, const graph::Settings& more) const {
-    const auto file = graph::find_graph(name, graph_folders());
-    std::set<std::string> shared;
-    for (auto& [key, parameter] : graph::parameters_of(file, registry_, {{}, graph_folders(), true})) {
-        if (!parameter.own || more.contains(key)) continue;
-        shared.insert(key);
-        shared.merge(parameter.targets);
-    }
-    graph::LoadOptions options = load_options(more);
-    std::erase_if(options.settings, [&](const auto& setting) {
-        return !more.contains(setting.first) && !shared.contains(setting.first);
-    });
-    options.may_be_unused.merge(shared);
-    return graph::load_graph(file, registry_, options);
+    return commands::load_auxiliary(name, more, registry_, load_options(more));
 }
 
 graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions options, OnSignal on_signal,
@@ -180,7 +181,7 @@ void Session::print(const Value& object, const std::string& text) {
 }
 
 void Session::print_summary(const graph::RunResult& result) {
-    Value summary = result.summary();
+    const Value summary = result.summary();
     const auto count = [&](const char* name) { return summary.get_or<std::int64_t>(name, 0); };
 
     std::string text = counted(count("files"), "file");
@@ -194,11 +195,7 @@ void Session::print_summary(const graph::RunResult& result) {
         text += fmt::format(", {} in {}", counted(count("faces"), "face"), counted(count("tracks"), "track"));
     text += fmt::format(", {:.1f} s", result.seconds);
     if (result.results.size() > 0) text += "\n" + graph::to_json_text(result.results);
-
-    for (const char* promised : {"faces", "tracks"}) {
-        if (!summary.has(promised)) summary = summary.with(promised, 0);
-    }
-    print(summary, text);
+    print(commands::with_face_counts(summary), text);
 }
 
 int run_and_summarise(const Arguments& arguments, const std::string& graph, const graph::Settings& more) {

@@ -2,8 +2,8 @@
 
 #include "cli/command.hpp"
 #include "cli/evidence/evidence.hpp"
-#include "cli/safeguards.hpp"
 #include "cli/signals.hpp"
+#include "commands/safeguards.hpp"
 #include "graph/run/run.hpp"
 
 namespace unshimmer::cli {
@@ -13,6 +13,9 @@ struct Interrupted {};
 
 /// The settings that a command line gives: each option whose use is `setting`, and --set.
 graph::Settings settings_of(const Arguments& arguments);
+
+/// Those, and the options that the command reads itself: what the functions of commands/ take as `given`.
+graph::Settings all_given(const Arguments& arguments);
 
 enum class Messages { shown, hidden };
 
@@ -57,7 +60,7 @@ private:
     graph::RunOptions options_;
     plugins::Registry registry_;
     Evidence evidence_;
-    InputGuard inputs_;
+    commands::InputGuard inputs_;
     bool clean_ = true;
     bool stopped_ = false;
 };

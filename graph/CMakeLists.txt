@@ -6,8 +6,8 @@ unshimmer_add_library(graph
         run/scheduler.cpp run/tbb_executor.cpp
     LIBRARIES unshimmer::plugins unshimmer::cuda unshimmer::files nlohmann_json::nlohmann_json TBB::tbb)
 
-# The engine for other programs. It exports only `Engine` and `Harness`.
-add_library(unshimmer_engine SHARED engine.cpp terminals.cpp ../plugins/harness.cpp)
+# The engine for other programs. It exports only what graph/include declares, `Harness`, and what commands/ adds.
+add_library(unshimmer_engine SHARED embedded.cpp engine.cpp terminals.cpp ../plugins/harness.cpp)
 add_library(unshimmer::engine ALIAS unshimmer_engine)
 target_include_directories(unshimmer_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_definitions(unshimmer_engine PRIVATE BOOST_DLL_USE_STD_FS)

@@ -4,6 +4,7 @@ namespace unshimmer::graph {
 namespace {
 
 constexpr auto terminals_type = "unshimmer.terminals";
+constexpr auto sink_name = "(on_result)";
 
 struct Terminal {
     static constexpr bool blocking = true;
@@ -20,13 +21,21 @@ struct Source : Terminal {
     static constexpr auto name = "engine-input";
     Output frame{"frame", "frame", adds("image", "time")};
 
-    std::vector<Value> clips(Call& /*call*/) const { return {terminals()->clip}; }
-    std::reference_wrapper<Handover> open(Call& /*call*/) const { return terminals()->frames; }
+    std::vector<Value> clips(Call& /*call*/) const {
+        std::vector<Value> records;
+        for (const Terminals::Clip& clip : terminals()->clips)
+            records.push_back(clip.record.with("index", records.size()));
+        return records;
+    }
 
-    bool next(Handover& frames, Call& call) const {
-        const Value taken = frames.take();
-        call.set(frame, taken);
-        return !taken.is_nothing();
+    std::size_t open(Call& call) const { return call.clip().get<std::size_t>("index"); }
+
+    bool next(std::size_t& clip, Call& call) const {
+        const Frame given = terminals()->clips[clip].next();
+        if (given.is_nothing()) return false;
+        check_frame(given);
+        call.set(frame, given);
+        return true;
     }
 };
 
@@ -49,6 +58,30 @@ struct Sink : Terminal {
         caller.receive(call.tick(), Value::record(fields));
     }
 };
+
+Value pointer_to(Terminals& terminals) {
+    return Value::opaque(terminals_type, std::make_shared<Terminals*>(&terminals));
+}
+
+/// Registers the source, and a sink with these inputs.
+void declare(const std::vector<std::string>& inputs, plugins::Registry& registry) {
+    std::vector<us_port> ports;
+    std::vector<const us_port*> port_list(inputs.size() + 1);
+    ports.reserve(inputs.size());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        port_list[i] = &ports.emplace_back(us_port{sizeof(us_port), /*optional=*/1, inputs[i].c_str(), "any"});
+    }
+    us_node sink = *detail::Adapter<Sink>::describe();
+    sink.inputs = port_list.data();
+    const std::array<const us_node*, 3> nodes{detail::Adapter<Source>::describe(), inputs.empty() ? nullptr : &sink};
+    // The registry copies what it needs of these declarations.
+    registry.add({sizeof(us_plugin), US_ABI_VERSION, "engine", nodes.data()}, "");
+}
+
+const plugins::NodeType* stand_in(const char* type, Terminals& terminals) {
+    if (terminals.stand_ins.types().empty()) declare(terminals.outputs, terminals.stand_ins);
+    return terminals.stand_ins.find(type);
+}
 
 }  // namespace
 
@@ -81,32 +114,39 @@ void Handover::close() {
     changed_.notify_all();
 }
 
+void check_frame(const Frame& frame) {
+    if (frame["image"].kind() != Kind::tensor || frame["time"].kind() != Kind::number) {
+        throw std::runtime_error("a frame must be a record with an `image` that is not empty, and a `time`");
+    }
+}
+
 void Terminals::attach(GraphFile& file, plugins::Registry& registry, Faults& faults) {
     if (file.inputs != std::vector<std::string>{"frame"}) {
         faults.add(file.place / "inputs", R"(a graph that a program feeds needs "inputs": ["frame"], and no source)");
         faults.throw_if_any();
     }
-    const Field owner{"owner", Value::opaque(terminals_type, std::make_shared<Terminals*>(this))};
+    const Field owner{"owner", pointer_to(*this)};
     file.inputs.clear();
     file.nodes.push_back({.name = "frame", .type = Source::name, .params = {owner}, .place = file.place});
-    std::vector<const us_node*> nodes{detail::Adapter<Source>::describe()};
-
     outputs = names_of(file.outputs);
-    std::vector<us_port> ports;
-    std::vector<const us_port*> port_list(outputs.size() + 1);
-    ports.reserve(outputs.size());
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-        port_list[i] = &ports.emplace_back(us_port{sizeof(us_port), /*optional=*/1, outputs[i].c_str(), "any"});
+    if (receive && !outputs.empty())
+        file.nodes.push_back({sink_name, Sink::name, {owner}, std::exchange(file.outputs, {}), {}, file.place});
+    declare(outputs, registry);
+}
+
+void Terminals::replace_source(Graph& graph) {
+    GraphNode& source = graph.nodes.front();
+    const std::vector<plugins::PortSpec>& ports = source.type->outputs;
+    for (std::size_t port = 0; port < ports.size(); ++port) {
+        if (source.unread.contains(port) || (port == 0 && ports[port].type == "frame")) continue;
+        throw SetupError("supplied frames cannot stand for `" + source.name + "." + ports[port].name +
+                         "`; give this graph a path");
     }
-    us_node sink = *detail::Adapter<Sink>::describe();
-    sink.inputs = port_list.data();
-    if (receive && !outputs.empty()) {
-        file.nodes.push_back({"(on_result)", Sink::name, {owner}, std::exchange(file.outputs, {}), {}, file.place});
-        nodes.push_back(&sink);
-    }
-    nodes.push_back(nullptr);
-    // The registry copies what it needs of these declarations.
-    registry.add({sizeof(us_plugin), US_ABI_VERSION, "engine", nodes.data()}, "");
+    source = {source.name, stand_in(Source::name, *this), {pointer_to(*this)}};
+}
+
+void Terminals::replace_sink(GraphNode& sink) {
+    sink = {sink_name, stand_in(Sink::name, *this), {pointer_to(*this)}, {sink.inputs.at(0)}};
 }
 
 }  // namespace unshimmer::graph

@@ -4,8 +4,8 @@
 #include <functional>
 #include <mutex>
 
+#include "graph/graph.hpp"
 #include "graph/load/file.hpp"
-#include "plugins/registry.hpp"
 
 namespace unshimmer::graph {
 
@@ -31,17 +31,31 @@ private:
     bool closed_ = false;
 };
 
-/// The source and the sink that join a graph's input and outputs to a caller.
+/// Throws unless it is a frame that a graph can take.
+void check_frame(const Frame& frame);
+
+/// The source and the sink that join a graph to a caller. They must outlast the graph, and stay where they are.
 struct Terminals {
     using Receiver = std::function<void(std::int64_t tick, const Value& outputs)>;
+
+    struct Clip {
+        Value record;
+        std::function<Frame()> next;  ///< gives nothing at the clip's end
+    };
 
     /// Makes a whole graph of one whose input is `frame`, and registers the two nodes that it then needs. Call it once.
     void attach(GraphFile& file, plugins::Registry& registry, Faults& faults);
 
-    Value clip;
+    /// Puts the caller's clips in the place of a whole graph's source. Throws SetupError if they cannot stand for it.
+    void replace_source(Graph& graph);
+
+    /// Puts the caller in the place of a sink. It receives the sink's first input, as `frame`.
+    void replace_sink(GraphNode& sink);
+
+    std::vector<Clip> clips;
     Receiver receive;
-    Handover frames;
-    std::vector<std::string> outputs;  ///< the graph's, by name
+    std::vector<std::string> outputs{"frame"};  ///< what the caller receives, by name
+    plugins::Registry stand_ins;                ///< the types of the nodes that have replaced others
 };
 
 }  // namespace unshimmer::graph

@@ -10,7 +10,7 @@
 #include "cli/evidence/record.hpp"
 #include "cli/evidence/report.hpp"
 #include "cli/private_folder.hpp"
-#include "cli/safeguards.hpp"
+#include "commands/safeguards.hpp"
 #include "lib/files/address.hpp"
 #include "lib/files/sha256.hpp"
 
@@ -194,7 +194,7 @@ void Case::keep_out(const fs::path& path) const {
 void Case::admit(const graph::Graph& graph, const std::set<std::string>& inputs) {
     for (const graph::GraphNode& node : graph.nodes) {
         for (const FileUse use : {reads, writes}) {
-            for (const std::string& path : paths_named_by(node, use)) {
+            for (const std::string& path : commands::paths_named_by(node, use)) {
                 if (files::is_stream(path)) {
                     throw UsageError(
                         fmt::format("--case keeps a copy of every file, so it needs one in place of `{}`; --report and "

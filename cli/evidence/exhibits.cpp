@@ -38,7 +38,7 @@ bool has_frames_to_mark(const graph::Graph& graph) {
         return std::ranges::any_of(node.type->outputs, adds_raw) && std::ranges::any_of(node.inputs, is_source);
     };
     return std::ranges::any_of(graph.nodes, cuts_from_source) &&
-           std::ranges::none_of(paths_named_by(graph.nodes.front(), reads), files::is_stream);
+           std::ranges::none_of(commands::paths_named_by(graph.nodes.front(), reads), files::is_stream);
 }
 
 void add_whole_frames(std::vector<ClipExhibit>& clips, const graph::Graph& graph, const Workshop& workshop,
@@ -72,7 +72,7 @@ void add_whole_frames(std::vector<ClipExhibit>& clips, const graph::Graph& graph
 std::optional<std::string> gallery_of(const graph::Graph& graph) {
     for (const graph::GraphNode& node : graph.nodes) {
         if (node.type->is_source()) continue;
-        for (const std::string& path : paths_named_by(node, reads)) {
+        for (const std::string& path : commands::paths_named_by(node, reads)) {
             if (is_gallery_file(path)) return path;
         }
     }

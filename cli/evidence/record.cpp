@@ -9,7 +9,7 @@
 
 #include "cli/evidence/report.hpp"
 #include "cli/evidence/whereabouts.hpp"
-#include "cli/safeguards.hpp"
+#include "commands/safeguards.hpp"
 #include "graph/snapshot.hpp"
 #include "lib/files/address.hpp"
 #include "lib/files/sha256.hpp"
@@ -43,7 +43,7 @@ void add_files(const fs::path& path, Paths& paths) {
 
 Paths named_by(const graph::Graph& graph, FileUse use) {
     Paths paths;
-    for (const graph::GraphNode& node : graph.nodes) paths.merge(paths_named_by(node, use));
+    for (const graph::GraphNode& node : graph.nodes) paths.merge(commands::paths_named_by(node, use));
     return paths;
 }
 

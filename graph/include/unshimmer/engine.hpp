@@ -30,6 +30,30 @@ struct EngineOptions {
 
     int device = US_HOST;  ///< or the number of a CUDA device
     int streams = 4;       ///< on that device
+
+    /// Gets each event that a node announces, as the record that `--events` prints. It is called as `on_warning` is.
+    std::function<void(const Value& event)> on_event;
+
+    /// Those of the graph's outputs that `on_result` gets; by default all. What only the others need is not computed.
+    std::vector<std::string> outputs;
+};
+
+/// The only fault of a graph is that it has no parameter for a setting.
+class US_EXPORT UnknownSetting : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A run was set up, and then an input failed. The message has a line for each fault.
+class US_EXPORT RunError : public std::runtime_error {
+public:
+    RunError(const std::string& message, Value result) : std::runtime_error(message), result_(std::move(result)) {}
+
+    /// What the run made of the rest, or nothing.
+    const Value& result() const { return result_; }
+
+private:
+    Value result_;
 };
 
 /// One run of a graph over one clip, whose frames the caller supplies. The graph has the input `frame` and any outputs.
@@ -38,7 +62,8 @@ struct EngineOptions {
 ///     while (camera.read(rgb)) engine.push(rgb, camera.seconds());
 ///     engine.finish();
 ///
-/// Errors are std::runtime_error. A callback may call `stop`, but neither `push` nor `finish`.
+/// Errors are std::runtime_error, or one of the two kinds above. A callback may call `stop`, but neither `push` nor
+/// `finish`.
 class US_EXPORT Engine {
 public:
     /// Loads a graph file, or the built-in graph of that name, and sets up its nodes. Throws with all that is wrong.

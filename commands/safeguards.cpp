@@ -1,4 +1,4 @@
-#include "cli/safeguards.hpp"
+#include "commands/safeguards.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "lib/files/folder.hpp"
 #include "lib/files/list.hpp"
 
-namespace unshimmer::cli {
+namespace unshimmer::commands {
 namespace {
 
 namespace fs = std::filesystem;
@@ -37,20 +37,25 @@ bool is_listed_with(const fs::path& path, const fs::path& folder) {
            is_below(fs::weakly_canonical(fs::absolute(path), unreachable));
 }
 
-/// An option's value, which --set may also give; empty if neither does.
-std::string value_of(const Arguments& arguments, const std::string& option) {
-    for (const std::string& pair : arguments.all("set")) {
-        if (pair.starts_with(option + "=")) return pair.substr(option.size() + 1);
+/// Those in a path or a list of them, without the secrets of an address.
+std::set<std::string> paths_in(const Value& value) {
+    std::set<std::string> paths;
+    for (const Value& path : value.kind() == Kind::list ? value.items() : std::vector{value}) {
+        if (path.kind() == Kind::text) paths.insert(files::without_secrets(path.as<std::string>()));
     }
-    return arguments.text(option).value_or("");
+    return paths;
 }
 
 /// The folders that the command reads pictures from, named on its line or in its lists.
-std::vector<fs::path> input_folders(const Arguments& arguments) {
+std::vector<fs::path> input_folders(const graph::Settings& given) {
     std::vector<fs::path> paths;
     std::error_code unreachable;
+    std::set<std::string> named;
     for (const char* option : {"input", "reference", "gallery"}) {
-        const fs::path path = paths.emplace_back(value_of(arguments, option));
+        if (given.contains(option)) named.merge(paths_in(given.at(option)));
+    }
+    for (const fs::path path : named) {
+        paths.push_back(path);
         if (!files::is_list(path) || !fs::is_regular_file(path, unreachable)) continue;
         for (const files::ListedPath& row : files::read_list(path)) paths.push_back(row.path);
     }
@@ -63,20 +68,16 @@ std::vector<fs::path> input_folders(const Arguments& arguments) {
 std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use) {
     std::set<std::string> paths;
     for (std::size_t i = 0; i < node.params.size(); ++i) {
-        const Value& value = node.params[i];
-        if (node.type->params[i].file_use != use) continue;
-        for (const Value& path : value.kind() == Kind::list ? value.items() : std::vector{value}) {
-            if (path.kind() == Kind::text) paths.insert(files::without_secrets(path.as<std::string>()));
-        }
+        if (node.type->params[i].file_use == use) paths.merge(paths_in(node.params[i]));
     }
     return paths;
 }
 
-void refuse_shared_folders(const Arguments& arguments) {
+void refuse_shared_folders(const graph::Settings& given) {
     for (const char* option : {"faces", "export", "case"}) {
-        const std::string folder = value_of(arguments, option);
+        const std::string folder = text_of(given, option);
         if (folder.empty()) continue;
-        for (const fs::path& input : input_folders(arguments)) {
+        for (const fs::path& input : input_folders(given)) {
             if (!is_listed_with(folder, input)) continue;
             throw UsageError(fmt::format(
                 "--{} {}: this is {}, and the next run would take the stills for its pictures; name a folder outside "
@@ -85,11 +86,11 @@ void refuse_shared_folders(const Arguments& arguments) {
         }
     }
     const auto refuse = [&](const char* option, const char* other, const char* harm) {
-        const std::string folder = value_of(arguments, option);
-        if (is_same_place(folder, value_of(arguments, other)))
+        const std::string folder = text_of(given, option);
+        if (is_same_place(folder, text_of(given, other)))
             throw UsageError(fmt::format("--{} {}: {}; name another folder", option, folder, harm));
     };
-    refuse("export", "faces-from", "this would replace the tracks that --faces-from reads");
+    refuse("export", "faces_from", "this would replace the tracks that --faces-from reads");
     refuse("faces", "export", "--export writes the stills too");
 }
 
@@ -107,4 +108,4 @@ void InputGuard::admit(const graph::Graph& graph) {
     }
 }
 
-}  // namespace unshimmer::cli
+}  // namespace unshimmer::commands

@@ -3,17 +3,16 @@
 #include <set>
 #include <string>
 
-#include "cli/command.hpp"
-#include "graph/graph.hpp"
+#include "commands/settings.hpp"
 
 /// Refusals of mistakes that no one node can see.
-namespace unshimmer::cli {
+namespace unshimmer::commands {
 
 /// The paths in those parameters of a node that it declares with this use, and addresses without their secrets.
 std::set<std::string> paths_named_by(const graph::GraphNode& node, FileUse use);
 
 /// Throws if --faces or --export names a folder that the command has another use for, or one inside an input.
-void refuse_shared_folders(const Arguments& arguments);
+void refuse_shared_folders(const graph::Settings& given);
 
 /// Keeps the graphs of one command from replacing a file that any of them reads.
 class InputGuard {
@@ -25,4 +24,4 @@ private:
     std::set<std::string> read_;
 };
 
-}  // namespace unshimmer::cli
+}  // namespace unshimmer::commands
