@@ -73,7 +73,7 @@ lint: $(ENVIRONMENT)
 	    --extra-arg=-isystem"$(CURDIR)/.env/include" --extra-arg=-Wno-ignored-gch
 	"$(BIN)/ruff" check --no-cache .
 	"$(BIN)/ruff" format --no-cache --check .
-	"$(BIN)/mypy" --strict --cache-dir build/mypy samples/python tools/recognition
+	"$(BIN)/mypy" --strict --cache-dir build/mypy python/unshimmer samples/python tools/recognition
 	"$(BIN)/mypy" --strict --cache-dir build/mypy --ignore-missing-imports tests/benchmarks/speed
 	"$(BIN)/mypy" --strict --cache-dir build/mypy --ignore-missing-imports tests/benchmarks/*.py tools/*.py
 

@@ -8,7 +8,7 @@ dependencies:
   - pkg-config
   # Libraries
   - libopencv=4.13.*=headless*  # version 5's engine has no OpenVINO or CUDA back end
-  - ffmpeg=8.*=gpl*
+  - ffmpeg >=8.1,<9 gpl*
   - exiv2=0.28  # EXIF, IPTC, XMP and profiles in picture files
   - pugixml  # edits XMP
   - libheif  # HEIC and AVIF
@@ -26,6 +26,10 @@ dependencies:
   - onnx=1.21
   - flatbuffers
   - face_recognition_models  # dlib's recogniser
+  # The Python module
+  - python>=3.11
+  - nanobind=2
+  - numpy
   # Training. The MKL build would replace the BLAS under OpenCV too; this one has oneDNN all the same.
   - libtorch=2.10.*=cpu_generic*
   # Tests and checks
@@ -37,6 +41,6 @@ dependencies:
   - clang-22  # the built-in headers that clang-tidy needs
   - ruff
   - mypy
-  - numpy  # for the Python sample
+  - pytest
   - pillow  # for tools/
   - pip>=25.3  # for `make cuda`

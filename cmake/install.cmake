@@ -32,6 +32,11 @@ if(TARGET unshimmer_torch)
     endif()
     install(TARGETS unshimmer_torch DESTINATION lib OPTIONAL)
 endif()
+if(TARGET python_native)
+    unshimmer_set_rpath(../../.. python_native)
+    install(TARGETS python_native DESTINATION ${UNSHIMMER_PYTHON_PACKAGE})
+    install(FILES ${UNSHIMMER_PYTHON_FILES} DESTINATION ${UNSHIMMER_PYTHON_PACKAGE})
+endif()
 
 install(DIRECTORY share/graphs share/models share/demo samples DESTINATION share/unshimmer USE_SOURCE_PERMISSIONS
     PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
@@ -57,7 +62,7 @@ unshimmer_install_output(--man-page share/man/man1/unshimmer.1)
 unshimmer_install_output(--bash-completion share/bash-completion/completions/unshimmer)
 
 # The SDK and its CMake package.
-install(DIRECTORY plugins/include/ graph/include/ DESTINATION include)
+install(DIRECTORY plugins/include/ graph/include/ commands/include/ DESTINATION include)
 install(FILES plugins/harness.hpp DESTINATION include/unshimmer)
 install(TARGETS unshimmer_sdk unshimmer_engine EXPORT unshimmer LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(EXPORT unshimmer NAMESPACE unshimmer:: FILE unshimmer-targets.cmake DESTINATION lib/cmake/unshimmer)

@@ -14,6 +14,7 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>")
 add_link_options(LINKER:--as-needed)
+add_link_options(-pthread)  # a library of its own before glibc 2.34, and the conda package is for 2.28
 if(UNSHIMMER_SANITIZE)
     add_compile_options(-fsanitize=${UNSHIMMER_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
     add_link_options(-fsanitize=${UNSHIMMER_SANITIZE})

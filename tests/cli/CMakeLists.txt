@@ -13,7 +13,6 @@ unshimmer_add_test(faces_cli SOURCES awkward_faces_test.cpp choosing_faces_test.
     steady_test.cpp
     LIBRARIES unshimmer::degrade unshimmer::picture unshimmer::test_portrait nlohmann_json::nlohmann_json
     NEEDS product frail_test_plugin)
-target_compile_definitions(faces_cli_test PRIVATE PYTHON="${UNSHIMMER_ENVIRONMENT}/bin/python3")  # ONNX brings it, and NumPy
 unshimmer_add_test(faulty_plugins SOURCES faulty_plugins_test.cpp
     NEEDS product throwing_test_plugin other_version_test_plugin lost_library_test_plugin)
 unshimmer_add_test(recognition SOURCES decisions_test.cpp recognition_test.cpp

@@ -118,17 +118,5 @@ TEST_F(ChoosingFaces, AChoiceAppliesToTheProbeAndNotToTheReference) {
     EXPECT_FALSE(exists(folder / "export/portrait.png-tracks.csv"));
 }
 
-TEST_F(ChoosingFaces, ThePythonSampleRestoresOnlyTheLikelierPerson) {
-    const cv::Mat picture = scene({320, 160}, {{head(160, 3), {0, 0}}, {head(160, 1), {160, 0}}});
-    media::save_picture(folder / "in.png", picture, files::Existing::refuse);
-    const Outcome script = run_command({"/usr/bin/env", "UNSHIMMER=" + built_file("bin/unshimmer").string(), PYTHON,
-                                        source_file("samples/python/restore_one_person.py"), folder / "in.png",
-                                        source_file("share/demo/portrait.png"), folder / "out.png"});
-    ASSERT_EQ(script.status, 0) << script.err;
-    const cv::Mat result = media::load_rgb(folder / "out.png");
-    EXPECT_EQ(changed_pixels(result.colRange(0, 160), picture.colRange(0, 160)), 0);
-    EXPECT_GT(changed_pixels(result, picture), 0);
-}
-
 }  // namespace
 }  // namespace unshimmer::test

@@ -7,7 +7,7 @@ function(unshimmer_add_install_test name fixture_property)
 endfunction()
 
 unshimmer_add_install_test(install_and_move FIXTURES_SETUP)
-foreach(name restores_and_recognises cpp_sample c_sample cuda_sample embedding_sample plugin_tutorial slurm_script man_page
+foreach(name restores_and_recognises cpp_sample c_sample cuda_sample embedding_sample python_module plugin_tutorial slurm_script man_page
         completion)
     unshimmer_add_install_test(${name} FIXTURES_REQUIRED)
 endforeach()

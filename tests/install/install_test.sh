@@ -76,6 +76,13 @@ embedding_sample() {
     [[ -s last.png ]]
 }
 
+python_module() {
+    packages=("$prefix"/lib/python3*/site-packages)
+    env -i PYTHONPATH="${packages[0]}" "$tools/python" -B "$samples/python/restore_one_person.py" \
+        "$portrait" "$portrait" restored.png
+    [[ -s restored.png && -f ${packages[0]}/unshimmer/py.typed && -f ${packages[0]}/unshimmer/_native.pyi ]]
+}
+
 # Runs the page's shell blocks but the first, which installs.
 plugin_tutorial() {
     awk '/^ *```sh/ { inside = ++blocks > 1; indent = index($0, "`"); next }

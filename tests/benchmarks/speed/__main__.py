@@ -9,6 +9,7 @@ import commands
 import engine
 import live
 import networks
+import python_module
 from bench import ROOT, Bench
 
 CASES = {
@@ -20,6 +21,7 @@ CASES = {
     "enrol": commands.enrol,
     "picture": commands.picture,
     "live": live.rows,
+    "python": python_module.rows,
 }
 LIVE_MINUTES = 20
 HEADING = "| Case | unshimmer | Peer | Its time | Ratio | Target |\n|---|---|---|---|---|---|"
