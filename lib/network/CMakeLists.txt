@@ -1,6 +1,6 @@
 find_package(ONNX CONFIG REQUIRED)
 
-# Shared, because OpenVINO's settings belong to the process and every plugin must take the same lock round them.
+# Shared, so that plugins which load the same network share its replicas.
 add_library(unshimmer_network SHARED
     tensor.cpp weights.cpp store/catalogue.cpp store/intact.cpp
     builder/fixed_noise.cpp builder/fold.cpp builder/graph.cpp builder/onnx.cpp builder/onnx_file.cpp builder/sums.cpp
@@ -14,7 +14,7 @@ target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(unshimmer_network
     PUBLIC opencv_core fmt::fmt
     PRIVATE unshimmer::files opencv_dnn nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
-            unshimmer::sha256 ${CMAKE_DL_LIBS})
+            unshimmer::sha256 TBB::tbb ${CMAKE_DL_LIBS})
 add_dependencies(unshimmer_network shared_files)
 
 # OpenVINO's run time comes with the packaged OpenCV, and has only versioned library names.
@@ -25,13 +25,7 @@ endif()
 list(GET openvino_c_versions 0 openvino_c)
 target_link_libraries(unshimmer_network PRIVATE ${openvino_c})
 
-# The OpenCV of `make cuda` is built without it, so there it runs only users' files.
-file(GLOB dnn_openvino ${OpenCV_INSTALL_PATH}/lib/libopenvino_c.so*)
-if(dnn_openvino)
-    target_sources(unshimmer_network PRIVATE run/dnn_core.cpp)
-endif()
-set_property(SOURCE run/backend.cpp PROPERTY COMPILE_DEFINITIONS
-    UNSHIMMER_DNN_HAS_OPENVINO=$<BOOL:${dnn_openvino}> UNSHIMMER_DNN_HAS_CUDA=$<TARGET_EXISTS:opencv_cudaarithm>)
+set_property(SOURCE run/backend.cpp PROPERTY COMPILE_DEFINITIONS UNSHIMMER_DNN_HAS_CUDA=$<TARGET_EXISTS:opencv_cudaarithm>)
 
 # Apart, so that no plugin loads code that can reach a network.
 find_package(CURL REQUIRED)

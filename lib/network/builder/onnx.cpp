@@ -261,9 +261,7 @@ std::optional<Shape> OnnxModel::Port::fitted(const Shape& wanted, int side) cons
 }
 
 OnnxModel::OnnxModel(const std::filesystem::path& path)
-    : OnnxModel(path.string(), std::make_shared<onnx::ModelProto>(read_onnx_file(path))) {
-    is_from_file_ = true;
-}
+    : OnnxModel(path.string(), std::make_shared<onnx::ModelProto>(read_onnx_file(path))) {}
 
 OnnxModel::OnnxModel(const Graph& graph, const Weights& weights, Dialect dialect)
     : OnnxModel(weights.source, lowered(folded(graph, weights), dialect)) {}

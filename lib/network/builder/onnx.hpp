@@ -43,9 +43,6 @@ public:
     const std::vector<Port>& inputs() const { return inputs_; }
     const std::vector<Port>& outputs() const { return outputs_; }
 
-    /// Whether it may hold any of ONNX's operations, and not only those that the builder writes.
-    bool is_from_file() const { return is_from_file_; }
-
     /// For messages: "takes `input` (1 x 3 x 512 x 512) and gives `output` (1 x 3 x 512 x 512)".
     std::string signature() const;
 
@@ -61,7 +58,6 @@ private:
     std::string source_;
     std::shared_ptr<const onnx::ModelProto> model_;
     std::vector<Port> inputs_, outputs_;
-    bool is_from_file_ = false;
 };
 
 }  // namespace unshimmer::network

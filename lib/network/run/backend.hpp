@@ -1,7 +1,6 @@
 #pragma once
 
 #include <compare>
-#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -36,19 +35,11 @@ std::string_view to_string(Backend backend);
 /// Whether this build's OpenCV has its CUDA back end. It says nothing of the machine.
 bool built_with_cuda();
 
-/// Those of OpenVINO that this processor can use, fastest first. They run a user's file in any build.
-std::vector<Backend> openvino_backends();
-
-/// Those that this processor and this OpenCV can use, fastest first. `Backend::opencv` is always the last.
+/// Those that this processor can use, fastest first. `Backend::opencv` is always the last.
 std::vector<Backend> available_backends();
 
 /// The back end for "auto", "bf16", "fp32" or "portable". Throws if there is none such on the GPU, or with no GPU
 /// given, on the processor.
 Backend backend_for(std::string_view precision, std::optional<Gpu> gpu = std::nullopt);
-
-/// Calls `first_pass` with cv::dnn's ids for the back end. It must run a new Net once, which is when cv::dnn compiles
-/// it. That Net then keeps the back end's precision, and pins no thread to a core. On OpenVINO it works on
-/// whichever thread calls it, and on no other. OpenCV's thread count is the program's, and is never changed.
-void compile_for(Backend backend, const std::function<void(int dnn_backend, int dnn_target)>& first_pass);
 
 }  // namespace unshimmer::network

@@ -22,8 +22,8 @@ std::vector<KeepLoaded*> keepers;
 
 Dialect dialect_of(Backend backend) { return backend.on_gpu() ? Dialect::dnn_cuda : Dialect::standard; }
 
-/// The pool that is in use for this model on this back end, or else a new one. A replica is five times the size of its
-/// weights, so nodes that load the same model must not each keep one for every thread.
+/// The pool that is in use for this model on this back end, or else a new one. A replica is several times the size of
+/// its weights, so nodes that load the same model must not each keep their own.
 std::shared_ptr<ReplicaPool> shared_pool(const OnnxModel& model, const ModelFor& model_for, Backend backend,
                                          int batch = 1) {
     struct Shared {
@@ -96,7 +96,7 @@ Reference reference_for(const OnnxModel& model, const std::vector<Tensor>& probe
         const std::shared_ptr<ReplicaPool> pool = pool_of(model, backend);
         return Reference{pool, pool->run(probe)};
     };
-    if (openvino_backends().empty()) return on(Backend::opencv);
+    if (!available_backends().front().is_openvino()) return on(Backend::opencv);
     std::exception_ptr first_failure;
     for (const Backend backend : {Backend::openvino_fp32, Backend::opencv}) {
         try {
@@ -111,9 +111,8 @@ Reference reference_for(const OnnxModel& model, const std::vector<Tensor>& probe
 /// The pool for a user's model: the first, from `asked` down to the reference, that agrees with the reference.
 std::shared_ptr<ReplicaPool> users_pool(const OnnxModel& model, const std::vector<Tensor>& probe, Backend asked) {
     const Reference reference = reference_for(model, probe);
-    std::vector<Backend> candidates = openvino_backends();
+    std::vector<Backend> candidates = available_backends();
     candidates.insert(candidates.begin(), {{Backend::cuda_fp16, asked.gpu}, {Backend::cuda_fp32, asked.gpu}});
-    candidates.emplace_back(Backend::opencv);
     for (const Backend candidate : candidates) {
         if (candidate.kind < asked.kind || (candidate.has_16_bits() && !asked.has_16_bits())) continue;
         if (candidate == reference.pool->backend()) break;

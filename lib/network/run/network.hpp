@@ -17,8 +17,8 @@ class ReplicaPool;
 /// processor each call works on its caller's thread, which only OpenCV's own back end may help with OpenCV's threads;
 /// on a GPU it waits for one of the `GpuQueue`.
 ///
-/// A call borrows a compiled cv::dnn Net for its inputs' shapes, or compiles one (about 0.1 s) if none is idle. Nets
-/// are kept for the few shapes that were used last, so keep to a few. Copies share their Nets, and so do networks
+/// A call borrows a replica that is compiled for its inputs' shapes, and making one takes about 0.1 s. Replicas
+/// are kept for the few shapes that were used last, so keep to a few. Copies share them, and so do networks
 /// that were made apart from one fixed graph or one file.
 ///
 /// A GPU uses fp16 only if that agrees with fp32 on a probe, which is a typical input.
@@ -31,7 +31,7 @@ public:
     Network(const Graph& graph, const Weights& weights, Backend backend);
 
     /// One that is built anew for each set of input shapes. Given a probe, it throws now if the weights do not fit, and
-    /// shares its Nets with any other that is the same for those shapes; with none it never uses fp16. A GPU then
+    /// shares its replicas with any other that is the same for those shapes; with none it never uses fp16. A GPU then
     /// runs up to `batch` calls as one pass, stacked along the first axis of every input and output.
     Network(Builder build, Weights weights, Backend backend, const std::vector<Tensor>& probe = {}, int batch = 1);
 

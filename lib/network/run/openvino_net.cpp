@@ -1,7 +1,6 @@
 #include "lib/network/run/openvino_net.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <span>
 #include <sstream>
 #include <stdexcept>
@@ -60,8 +59,6 @@ Handle<ov_compiled_model> compile(const ov_model& model, Backend backend) {
 
 /// The request keeps its compiled model alive.
 Handle<ov_infer_request> request_for(const OnnxModel& onnx, const std::vector<Shape>& shapes, Backend backend) {
-    static std::mutex compiling;  // one at a time, as each holds several copies of its weights meanwhile
-    const std::lock_guard lock(compiling);
     const Handle<ov_model> model = read(onnx.bytes(shapes));
     ov_infer_request* request = nullptr;
     check(ov_compiled_model_create_infer_request(compile(*model, backend).get(), &request));

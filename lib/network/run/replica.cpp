@@ -45,7 +45,7 @@ Replica::Replica(const OnnxModel& model, const std::vector<Shape>& shapes, Backe
     if (shapes.size() != inputs_.size()) {
         throw std::runtime_error(fmt::format("{}: {}, not {} inputs", source_, model.signature(), shapes.size()));
     }
-    if (model.is_from_file() && backend.is_openvino()) {
+    if (backend.is_openvino()) {
         reporting([&] { openvino_net_.emplace(model, shapes, backend); });
         return;
     }
@@ -64,17 +64,15 @@ std::vector<Tensor> Replica::run_by_dnn(const std::vector<Tensor>& inputs) {
     // With no usable GPU this throws, whereas cv::dnn would quietly use the processor.
     if (backend_.on_gpu() && cv::cuda::getDevice() != backend_.gpu.index) cv::cuda::setDevice(backend_.gpu.index);
     for (std::size_t i = 0; i < inputs.size(); ++i) net_.setInput(blob_of(inputs[i]), inputs_[i].name);
-    std::vector<cv::Mat> blobs;
-    if (std::exchange(compiled_, true)) {
-        net_.forward(blobs, output_names_);
-    } else {
-        compile_for(backend_, [&](int dnn_backend, int dnn_target) {
-            net_.setPreferableBackend(dnn_backend);
-            net_.setPreferableTarget(dnn_target);
-            net_.enableWinograd(false);  // it costs three digits
-            net_.forward(blobs, output_names_);
-        });
+    if (!std::exchange(compiled_, true)) {
+        using namespace cv::dnn;
+        const Target on_gpu = backend_.has_16_bits() ? DNN_TARGET_CUDA_FP16 : DNN_TARGET_CUDA;
+        net_.setPreferableBackend(backend_.on_gpu() ? DNN_BACKEND_CUDA : DNN_BACKEND_OPENCV);
+        net_.setPreferableTarget(backend_.on_gpu() ? on_gpu : DNN_TARGET_CPU);
+        net_.enableWinograd(false);  // it costs three digits
     }
+    std::vector<cv::Mat> blobs;
+    net_.forward(blobs, output_names_);
     std::vector<Tensor> outputs;
     outputs.reserve(blobs.size());
     for (const cv::Mat& blob : blobs) {

@@ -22,7 +22,7 @@ struct OutOfDeviceMemory : std::runtime_error {
 
 /// A model compiled for one set of input shapes. It serves one call at a time, and waits for a GPU's results.
 ///
-/// OpenVINO reads a user's file by itself. Every other model, and every other back end, goes through cv::dnn.
+/// OpenVINO reads a model by itself, and the other back ends go through cv::dnn.
 class Replica {
 public:
     Replica(const OnnxModel& model, const std::vector<Shape>& shapes, Backend backend);

@@ -1,8 +1,10 @@
 #include "lib/network/run/replica_pool.hpp"
 
 #include <malloc.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <boost/scope/defer.hpp>
 
 #include "lib/network/run/batch.hpp"
 
@@ -25,7 +27,8 @@ void ReplicaPool::fill_streams(const std::vector<Tensor>& typical) {
     std::call_once(filled_, [&] {
         run(typical);  // the first replica, unless a probe has made it
         const auto add_one = [&] {
-            queue_->run({[this](const std::vector<Tensor>& inputs) { return run_new(inputs); }, pass_.batch}, typical);
+            const auto on_new = [this](const auto& inputs) { return run_new(inputs, *shelf_for(shapes_of(inputs))); };
+            queue_->run({on_new, pass_.batch}, typical);
         };
         std::vector<std::future<void>> others(backend_.gpu.streams - 1);
         for (std::future<void>& other : others) other = std::async(std::launch::async, add_one);
@@ -34,47 +37,59 @@ void ReplicaPool::fill_streams(const std::vector<Tensor>& typical) {
 }
 
 std::vector<Tensor> ReplicaPool::run_here(const std::vector<Tensor>& inputs) {
-    const std::vector<Shape> shapes = shapes_of(inputs);
-    std::optional<Replica> replica = borrow(shapes);
-    if (!replica) return run_new(inputs);
-    std::vector<Tensor> outputs = replica->run(inputs);
-    give_back(shapes, std::move(*replica));
-    return outputs;
+    const std::shared_ptr<Shelf> shelf = shelf_for(shapes_of(inputs));
+    if (std::optional<Replica> replica = borrow(*shelf)) {
+        std::vector<Tensor> outputs = replica->run(inputs);
+        give_back(*shelf, std::move(*replica));
+        return outputs;
+    }
+    const boost::scope::defer_guard grown([&] {
+        const std::lock_guard lock(mutex_);
+        shelf->growing = false;
+        changed_.notify_all();
+    });
+    // If the compiler uses TBB, this thread must not meanwhile take up a task that would wait for it.
+    return tbb::this_task_arena::isolate([&] { return run_new(inputs, *shelf); });
 }
 
-std::vector<Tensor> ReplicaPool::run_new(const std::vector<Tensor>& inputs) {
-    const std::vector<Shape> shapes = shapes_of(inputs);
-    Replica replica(model_for_(shapes), shapes, backend_);
+std::vector<Tensor> ReplicaPool::run_new(const std::vector<Tensor>& inputs, Shelf& shelf) {
+    Replica replica(model_for_(shelf.shapes), shelf.shapes, backend_);
     std::vector<Tensor> outputs = replica.run(inputs);
     malloc_trim(0);  // compiling frees tens of megabytes, in pieces that the allocator would keep
-    give_back(shapes, std::move(replica));
+    give_back(shelf, std::move(replica));
     return outputs;
 }
 
 /// These shapes also become the most recently used.
-std::vector<Replica>& ReplicaPool::idle_for(const std::vector<Shape>& shapes) {
+std::shared_ptr<ReplicaPool::Shelf> ReplicaPool::shelf_for(const std::vector<Shape>& shapes) {
+    const std::lock_guard lock(mutex_);
     const auto found = std::ranges::find(shelves_, shapes, &Shelf::shapes);
     if (found == shelves_.end()) {
-        shelves_.push_front({shapes, {}});
+        shelves_.push_front(std::make_shared<Shelf>(Shelf{shapes}));
     } else {
         shelves_.splice(shelves_.begin(), shelves_, found);
     }
     if (shelves_.size() > max_shapes_kept) shelves_.pop_back();
-    return shelves_.front().idle;
+    return shelves_.front();
 }
 
-std::optional<Replica> ReplicaPool::borrow(const std::vector<Shape>& shapes) {
-    const std::lock_guard lock(mutex_);
-    std::vector<Replica>& idle = idle_for(shapes);
-    if (idle.empty()) return std::nullopt;
-    Replica replica = std::move(idle.back());
-    idle.pop_back();
+/// Nothing, if it falls to this call to make one.
+std::optional<Replica> ReplicaPool::borrow(Shelf& shelf) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return !shelf.idle.empty() || !shelf.growing; });
+    if (shelf.idle.empty()) {
+        shelf.growing = true;
+        return std::nullopt;
+    }
+    Replica replica = std::move(shelf.idle.back());
+    shelf.idle.pop_back();
     return replica;
 }
 
-void ReplicaPool::give_back(const std::vector<Shape>& shapes, Replica replica) {
+void ReplicaPool::give_back(Shelf& shelf, Replica replica) {
     const std::lock_guard lock(mutex_);
-    idle_for(shapes).push_back(std::move(replica));
+    shelf.idle.push_back(std::move(replica));
+    changed_.notify_all();
 }
 
 }  // namespace unshimmer::network

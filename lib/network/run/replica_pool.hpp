@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <functional>
 #include <list>
 #include <memory>
@@ -14,6 +15,9 @@ namespace unshimmer::network {
 using ModelFor = std::function<OnnxModel(const std::vector<Shape>&)>;
 
 /// One model's replicas on one back end, for the few shapes that were used last.
+///
+/// They are made one at a time, and only for a call that finds none idle. Other calls meanwhile take turns with those
+/// that there are. So their number follows the work, and not the threads.
 class ReplicaPool {
 public:
     /// On a GPU, `batch` calls make one pass.
@@ -30,18 +34,20 @@ private:
     struct Shelf {
         std::vector<Shape> shapes;
         std::vector<Replica> idle;
+        bool growing = false;  ///< whether a call is making a replica
     };
 
     std::vector<Tensor> run_here(const std::vector<Tensor>& inputs);
-    std::vector<Tensor> run_new(const std::vector<Tensor>& inputs);
-    std::vector<Replica>& idle_for(const std::vector<Shape>& shapes);
-    std::optional<Replica> borrow(const std::vector<Shape>& shapes);
-    void give_back(const std::vector<Shape>& shapes, Replica replica);
+    std::vector<Tensor> run_new(const std::vector<Tensor>& inputs, Shelf& shelf);
+    std::shared_ptr<Shelf> shelf_for(const std::vector<Shape>& shapes);
+    std::optional<Replica> borrow(Shelf& shelf);
+    void give_back(Shelf& shelf, Replica replica);
 
     ModelFor model_for_;
     Backend backend_;
     std::mutex mutex_;
-    std::list<Shelf> shelves_;
+    std::condition_variable changed_;
+    std::list<std::shared_ptr<Shelf>> shelves_;
     std::once_flag filled_;
     GpuQueue::Pass pass_;
     std::shared_ptr<GpuQueue> queue_;  ///< null on the processor

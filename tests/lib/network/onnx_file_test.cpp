@@ -36,7 +36,7 @@ Values first_of(const std::vector<Tensor>& outputs) { return outputs.at(0).row()
 class UsersFile : public testing::Test {
 protected:
     void SetUp() override {
-        if (openvino_backends().empty()) GTEST_SKIP() << "OpenVINO needs AVX2";
+        if (!available_backends().front().is_openvino()) GTEST_SKIP() << "OpenVINO needs AVX2";
     }
 
     OnnxModel saved(const onnx::ModelProto& model) const {
