@@ -9,6 +9,11 @@ function(unshimmer_add_library name)
     target_link_libraries(unshimmer_${name} PUBLIC fmt::fmt ${arg_LIBRARIES})
 endfunction()
 
+# For a library whose own loops over pixels take much of a run's time. These options change no result.
+function(unshimmer_vectorise name)
+    target_compile_options(unshimmer_${name} PRIVATE $<$<CONFIG:Release>:-O3> -fno-trapping-math -fno-math-errno)
+endfunction()
+
 # A built-in plugin, NAME_plugin, which holds every UNSHIMMER_NODE in the folder NAME, or else in the objects NODES.
 function(unshimmer_add_plugin name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "NODES" "LIBRARIES")

@@ -13,6 +13,9 @@ namespace unshimmer::face {
 /// The status of a track's face in a frame that its table leaves out.
 inline constexpr auto absent_status = "absent";
 
+/// The status of a face that `fuse` leaves for `tween` to make from its key frames.
+inline constexpr auto between_status = "between";
+
 double pixel_aspect_of(const Frame& frame);
 
 /// A frame's number in its file.

@@ -5,7 +5,7 @@ endif()
 
 unshimmer_add_plugin(media LIBRARIES unshimmer::media)
 unshimmer_add_plugin(face LIBRARIES unshimmer::face_records unshimmer::picture)
-unshimmer_add_plugin(fusion LIBRARIES unshimmer::fusion)
+unshimmer_add_plugin(fusion LIBRARIES unshimmer::face_records unshimmer::fusion)
 unshimmer_add_plugin(restore LIBRARIES unshimmer::face_records unshimmer::restore)
 unshimmer_add_plugin(recognise LIBRARIES unshimmer::recognise)
 unshimmer_add_plugin(measure LIBRARIES unshimmer::measure)

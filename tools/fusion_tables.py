@@ -1,7 +1,7 @@
 """Makes the figures in docs/fusion.md, for any build of the program.
 
 fusion_tables.py scenes PROGRAM PHOTOGRAPHS WORK [--side PX] [--frames N]
-fusion_tables.py faces PROGRAM CLIPS RECOGNISER.onnx WORK
+fusion_tables.py faces PROGRAM CLIPS RECOGNISER.onnx WORK [OPTIONS OF restore]
 fusion_tables.py text PROGRAM VIDEO WORDS.txt WORK
 
 WORK keeps the simulated clips, so that builds and other tools can be given the same ones. `scenes --stills DIR` scores
@@ -12,6 +12,7 @@ import argparse
 import csv
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -23,6 +24,8 @@ Picture = NDArray[np.float64]
 
 STRENGTHS = (2, 3, 4, 5)
 CAMERAS = {"fixed": [], "shaking": ["--shake", "10", "--pan", "0.5"]}
+SHRINKING = ("-an", "-vf", "scale=144:144:flags=area", "-c:v", "ffv1")
+FILMING = ("--strength", 3, "--aperture", 38, "--quality", 26)
 TILE = 440
 
 
@@ -84,7 +87,7 @@ def scenes(given: argparse.Namespace) -> None:
 
 
 def descriptors(given: argparse.Namespace, clips: Path) -> dict[str, Picture]:
-    """Of every fourth frame, each cut out where the clean frame has its face."""
+    """Of every fifth frame, each cut out where the clean frame has its face."""
     folder, graph = given.work / f"{clips.name}-faces", given.work / "describe.json"
     tracks = {"file": "faces", "faces_from": str(given.work / "tracks")}
     nodes = {
@@ -94,12 +97,13 @@ def descriptors(given: argparse.Namespace, clips: Path) -> dict[str, Picture]:
         "save": {
             "type": "write-faces",
             "inputs": {"faces": "embed"},
-            "params": {"path": str(folder), "every_frame": True, "overwrite": True},
+            "params": {"path": str(folder), "every_frame": True},
         },
     }
     graph.write_text(json.dumps({"version": 1, "nodes": nodes}))
-    run(given.program, "run", graph)
-    found = {file.name: np.load(file) for file in folder.glob("*-restored.npy")}
+    if not folder.exists():
+        run(given.program, "run", graph)
+    found = {file.name.rpartition("-")[0]: np.load(file) for file in folder.glob("*.npy") if "-raw." not in file.name}
     return {name: values / np.linalg.norm(values) for name, values in found.items()}
 
 
@@ -108,41 +112,18 @@ def faces(given: argparse.Namespace) -> None:
     if not tracks.exists():
         clean.mkdir(parents=True, exist_ok=True)
         for clip in given.clips.iterdir():
-            run(
-                "ffmpeg",
-                "-y",
-                "-i",
-                clip,
-                "-an",
-                "-vf",
-                "scale=144:144:flags=area",
-                "-c:v",
-                "ffv1",
-                clean / f"{clip.stem}.mkv",
-            )
-        run(
-            given.program,
-            "degrade",
-            clean,
-            "-o",
-            filmed,
-            "--strength",
-            3,
-            "--aperture",
-            38,
-            "--quality",
-            26,
-            "--resume",
-        )
+            run("ffmpeg", "-y", "-i", clip, *SHRINKING, clean / f"{clip.stem}.mkv")
+        run(given.program, "degrade", clean, "-o", filmed, *FILMING, "--resume")
         run(given.program, "restore", clean, "--method", "none", "--export", tracks, "-o", fused, "--overwrite")
         for table in tracks.rglob("*.csv"):
             with table.open(newline="") as file:
-                rows = [row for row in csv.DictReader(file) if int(row["frame"]) % 4 == 2]
+                rows = [row for row in csv.DictReader(file) if int(row["frame"]) % 5 == 2]
             with table.open("w", newline="") as file:
                 writer = csv.DictWriter(file, rows[0])
                 writer.writeheader()
                 writer.writerows(rows)
-    run(given.program, "restore", filmed, "-o", fused, "--method", given.method, "--lossless", "--overwrite")
+    run(given.program, "restore", filmed, "-o", fused, "--lossless", "--overwrite", *given.options)
+    shutil.rmtree(given.work / "fused-faces", ignore_errors=True)
     truth = descriptors(given, clean)
     before, after = (
         np.array([seen[name] @ truth[name] for name in truth])
@@ -190,7 +171,7 @@ def main() -> None:
     tables.choices["scenes"].add_argument("--side", type=int, default=256)
     tables.choices["scenes"].add_argument("--frames", type=int, default=64)
     tables.choices["scenes"].add_argument("--stills", type=Path)
-    tables.choices["faces"].add_argument("--method", default="fuse")
+    tables.choices["faces"].add_argument("options", nargs=argparse.REMAINDER, help="for `restore`")
     given = parser.parse_args()
     given.make(given)
 

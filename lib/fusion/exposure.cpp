@@ -25,10 +25,8 @@ constexpr double finest_share = 0.6;
 cv::Size halved(cv::Size size) { return {(size.width + 1) / 2, (size.height + 1) / 2}; }
 
 imaging::CubicPicture light_of(const Shot& shot) {
-    cv::Mat light;
-    cv::cvtColor(imaging::converted(imaging::to_linear(shot.crop), CV_32FC3), light, cv::COLOR_RGB2RGBA);
-    if (shot.valid.size() == light.size()) cv::insertChannel(imaging::to_float(shot.valid), light, 3);
-    return imaging::CubicPicture(light);
+    return imaging::CubicPicture(shot.crop, imaging::to_linear,
+                                 shot.valid.size() == shot.crop.size() ? shot.valid : cv::Mat());
 }
 
 /// The levels are halves of the crop, so crops of 128 and of 256 px share them.

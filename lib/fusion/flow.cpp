@@ -6,6 +6,7 @@
 
 #include "lib/imaging/geometry.hpp"
 #include "lib/imaging/pixels.hpp"
+#include "lib/imaging/vectorised.hpp"
 
 namespace unshimmer::fusion {
 namespace {
@@ -20,6 +21,36 @@ constexpr double damping = 0.1;
 /// A symmetric tensor, as xx, xy and yy, times a vector.
 cv::Vec2f times(const cv::Vec3f& tensor, const cv::Vec2f& v) {
     return {tensor[0] * v[0] + tensor[1] * v[1], tensor[1] * v[0] + tensor[2] * v[1]};
+}
+
+UNSHIMMER_VECTORISED void mix(const float* from, const float* to, float share, std::span<float> result) {
+    for (std::size_t i = 0; i < result.size(); ++i) result[i] = from[i] + share * (to[i] - from[i]);
+}
+
+/// Places `step` apart along a row, each moved by two of the `shifts`.
+UNSHIMMER_VECTORISED void place(const float* shifts, float step, float y, std::span<cv::Point2f> places) {
+    for (int x = 0; x < int(places.size()); ++x) {
+        places[x].x = (x + 0.5F) * step - 0.5F + shifts[2 * x];
+        places[x].y = y + shifts[2 * x + 1];
+    }
+}
+
+/// A continuous luma at some places. For a place outside it, the value is the one in `beyond`.
+UNSHIMMER_VECTORISED void read_bilinearly(const cv::Mat& luma, std::span<const cv::Point2f> places, const float* beyond,
+                                          float* __restrict values) {
+    const auto* const pixels = luma.ptr<float>();
+    const int width = luma.cols, height = luma.rows;
+    const int right = width > 1 ? 1 : 0, down = height > 1 ? width : 0;
+    const int last_column = std::max(width - 2, 0), last_row = std::max(height - 2, 0);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        const float x = std::min(std::max(0.0F, places[i].x), width - 1.0F);
+        const float y = std::min(std::max(0.0F, places[i].y), height - 1.0F);
+        const int column = std::min(int(x), last_column), row = std::min(int(y), last_row), at = row * width + column;
+        const float upper = pixels[at] + (x - column) * (pixels[at + right] - pixels[at]);
+        const float lower = pixels[at + down] + (x - column) * (pixels[at + down + right] - pixels[at + down]);
+        const float value = upper + (y - row) * (lower - upper), other = beyond[i];
+        values[i] = std::max(std::abs(x - places[i].x), std::abs(y - places[i].y)) < 0.5F ? value : other;
+    }
 }
 
 }  // namespace
@@ -56,17 +87,32 @@ cv::Mat spread_over(const cv::Mat& cells, cv::Size size) {
     return result;
 }
 
+SpreadRows::SpreadRows(const cv::Mat& cells, cv::Size size)
+    : widened_(spread_over(cells, {size.width, cells.rows})),
+      cells_in_row_(float(cells.rows) / size.height),
+      row_(std::size_t(size.width) * cells.channels()) {}
+
+std::span<float> SpreadRows::operator[](int y) {
+    const float place = std::clamp((y + 0.5F) * cells_in_row_ - 0.5F, 0.0F, widened_.rows - 1.0F);
+    const int above = int(place), below = std::min(above + 1, widened_.rows - 1);
+    mix(widened_.ptr<float>(above), widened_.ptr<float>(below), place - above, row_);
+    return row_;
+}
+
+SourceRows::SourceRows(const cv::Mat& flow, cv::Size from, cv::Size to)
+    : shifts_px_(flow.mul(cv::Scalar(from.width, from.height)), to),
+      step_(float(from.width) / to.width, float(from.height) / to.height),
+      row_(to.width) {}
+
+std::span<const cv::Point2f> SourceRows::operator[](int y) {
+    place(shifts_px_[y].data(), step_.width, (y + 0.5F) * step_.height - 0.5F, row_);
+    return row_;
+}
+
 cv::Mat sources_of(const cv::Mat& flow, cv::Size from, cv::Size to) {
-    cv::Mat2f sources = spread_over(flow, to);
-    const cv::Size2f extent = from;
-    const cv::Size2f step(extent.width / to.width, extent.height / to.height);
-    for (int y = 0; y < to.height; ++y) {
-        cv::Vec2f* row = sources[y];
-        const float top = (y + 0.5F) * step.height - 0.5F;
-        for (int x = 0; x < to.width; ++x) {
-            row[x] = {(x + 0.5F) * step.width - 0.5F + row[x][0] * extent.width, top + row[x][1] * extent.height};
-        }
-    }
+    cv::Mat_<cv::Point2f> sources(to);
+    SourceRows rows(flow, from, to);
+    for (int y = 0; y < to.height; ++y) std::ranges::copy(rows[y], sources[y]);
     return sources;
 }
 
@@ -96,19 +142,38 @@ cv::Mat moved(const cv::Mat& picture, const cv::Mat& flow, cv::Size size) {
 
 cv::Mat moved_like(const cv::Mat& model, const cv::Mat& picture, const cv::Mat& flow) {
     constexpr double black = 1e-6;
-    cv::Mat result = model.clone();
-    cv::remap(picture, result, sources_of(flow, picture.size(), model.size()), cv::noArray(), cv::INTER_LINEAR,
-              cv::BORDER_TRANSPARENT);
+    CV_Assert(picture.type() == CV_32F && picture.isContinuous());
+    cv::Mat result(model.size(), CV_32F);
+    SourceRows sources(flow, picture.size(), model.size());
+    for (int y = 0; y < model.rows; ++y)
+        read_bilinearly(picture, sources[y], model.ptr<float>(y), result.ptr<float>(y));
     result *= (cv::mean(model)[0] + black) / (cv::mean(result)[0] + black);
     return result;
 }
 
 cv::Mat chained(const cv::Mat& first, const cv::Mat& second) { return second + moved(first, second, second.size()); }
 
-cv::Mat inverted(const cv::Mat& flow) {
-    cv::Mat inverse = -flow;
-    for (int i = 0; i < 2; ++i) inverse = -moved(flow, inverse, flow.size());
-    return inverse;
+cv::Mat remainder(const cv::Mat& whole, const cv::Mat& first) {
+    cv::Mat rest = whole - first;
+    for (int i = 0; i < 2; ++i) rest = whole - moved(first, rest, first.size());
+    return rest;
+}
+
+cv::Mat inverted(const cv::Mat& flow) { return remainder(cv::Mat::zeros(flow.size(), flow.type()), flow); }
+
+cv::Mat filled(const cv::Mat2f& flow, const cv::Mat1f& known) {
+    cv::Mat2f around(flow.size(), cv::Vec2f());
+    if (flow.total() > 1) {
+        cv::Mat known_twice, sums, weights;
+        cv::merge(std::vector<cv::Mat>{known, known}, known_twice);
+        cv::pyrDown(flow.mul(known_twice), sums);
+        cv::pyrDown(known_twice, weights);
+        cv::Mat coarse_known;
+        cv::extractChannel(weights, coarse_known, 0);
+        cv::pyrUp(filled(sums / (weights + cv::Scalar::all(1e-6)), cv::min(2 * coarse_known, 1)), around, flow.size());
+    }
+    for (int i = 0; i < flow.size().area(); ++i) around[0][i] += (flow[0][i] - around[0][i]) * known[0][i];
+    return around;
 }
 
 FlowSolver::FlowSolver(cv::Mat reference) : reference_(std::move(reference)), gradient_(gradient_of(reference_)) {

@@ -5,8 +5,7 @@
 #include <opencv2/core.hpp>
 #include <utility>
 
-#include "lib/fusion/flow.hpp"
-#include "lib/fusion/registration.hpp"
+#include "lib/fusion/layer.hpp"
 #include "lib/imaging/in_parallel.hpp"
 #include "lib/imaging/pixels.hpp"
 
@@ -18,19 +17,9 @@ class Stack {
 public:
     explicit Stack(cv::Size size) : size_(size), sum_(size.area()) {}
 
-    /// Fill, and what falls outside the exposure, count for so little that they show only where no frame has a pixel.
     void add(const imaging::CubicPicture& light, const cv::Mat& flow, const cv::Mat& cell_weights) {
-        const cv::Mat2f sources = sources_of(flow, light.size(), size_);
-        const cv::Mat1f weights = spread_over(cell_weights, size_);
-        const cv::Rect2f inside(-1, -1, light.size().width + 1, light.size().height + 1);
-        for (int y = 0; y < size_.height; ++y) {
-            for (int i = y * size_.width; imaging::Channels pixel : light.at(sources.row(y))) {
-                const bool real = pixel[3] > 0.9F && inside.contains(cv::Point2f(sources[0][i]));
-                pixel[3] = 1;
-                sum_[i] += pixel * (weights[0][i] * (real ? 1 : 1e-6F));
-                ++i;
-            }
-        }
+        Layer layer(light, flow, cell_weights, size_);
+        for (int y = 0; y < size_.height; ++y) layer.add_row(y, &sum_[std::size_t(y) * size_.width]);
     }
 
     friend Fused merged(const Stack& earlier, const Stack& later) {
@@ -67,7 +56,10 @@ cv::Mat support_of(const std::vector<cv::Mat>& weights) {
 }  // namespace
 
 Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effort, Subject subject) {
-    const Registration registration = register_burst(exposures, anchor, effort, subject);
+    return fuse(exposures, anchor, register_burst(exposures, anchor, effort, subject));
+}
+
+Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, const Registration& registration) {
     std::vector<std::size_t> used;
     std::vector<cv::Mat> weights;
     for (std::size_t i = 0; i < exposures.size(); ++i) {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "lib/fusion/exposure.hpp"
+#include "lib/fusion/registration.hpp"
 
 namespace unshimmer::fusion {
 
@@ -17,5 +17,8 @@ struct Fused {
 /// One picture from two or more exposures of a scene, in the order that they were filmed. Each pixel is a weighted
 /// mean of real pixels. It shows the anchor's pose and expression, and where no other frame agrees, the anchor alone.
 Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, Effort effort, Subject subject = Subject::face);
+
+/// The same, of exposures that are already registered.
+Fused fuse(std::span<const Exposure> exposures, std::size_t anchor, const Registration& registration);
 
 }  // namespace unshimmer::fusion

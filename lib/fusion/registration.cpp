@@ -50,7 +50,8 @@ double centre(Registration& found, std::span<const Exposure> exposures, std::siz
     imaging::in_parallel(
         own.size(), [&](std::size_t i) { own[i] = found.flows[i] - view_flow(exposures[i], found.flows[i].size()); });
     const Wander wander(own, found.agreement, exposures[anchor].size());
-    const cv::Mat back = inverted(wander.mean(own[anchor], texture));
+    found.stillness = wander.stillness(texture);
+    const cv::Mat back = inverted(wander.mean(own[anchor], found.stillness));
     imaging::in_parallel(own.size(), [&](std::size_t i) { found.flows[i] = chained(found.flows[i], back); });
     return wander.shimmer_px(texture);
 }

@@ -11,6 +11,7 @@ struct Registration {
     std::vector<cv::Mat> flows;
     std::vector<cv::Mat> agreement;
     std::vector<cv::Mat> luck;
+    cv::Mat stillness;      ///< of the whole burst, as `Wander` gives it
     double shimmer_px = 0;  ///< as in `Fused`
 };
 

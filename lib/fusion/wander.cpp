@@ -23,23 +23,6 @@ constexpr float near = 1.5F, far = 2.5F;
 /// The median of a Gaussian's magnitude, in deviations.
 constexpr double median_magnitude = 0.6745;
 
-/// Values where they are `known`, and elsewhere the mean of the nearest known ones. It is 0 if none is known.
-cv::Mat2f filled(const cv::Mat2f& values, const cv::Mat1f& known) {
-    cv::Mat2f around(values.size(), cv::Vec2f());
-    if (values.total() > 1) {
-        cv::Mat known_twice, sums, weights;
-        cv::merge(std::vector<cv::Mat>{known, known}, known_twice);
-        cv::pyrDown(values.mul(known_twice), sums);
-        cv::pyrDown(known_twice, weights);
-        cv::Mat coarse_known;
-        cv::extractChannel(weights, coarse_known, 0);
-        cv::pyrUp(filled(sums / (weights + cv::Scalar::all(1e-6)), cv::min(2 * coarse_known, 1)), around,
-                  values.size());
-    }
-    for (int i = 0; i < values.size().area(); ++i) around[0][i] += (values[0][i] - around[0][i]) * known[0][i];
-    return around;
-}
-
 }  // namespace
 
 Wander::Wander(std::span<const cv::Mat> flows, std::span<const cv::Mat> weights, cv::Size size)
@@ -80,7 +63,7 @@ Wander::Wander(std::span<const cv::Mat> flows, std::span<const cv::Mat> weights,
     share_ /= double(flows.size());
 }
 
-cv::Mat Wander::mean(const cv::Mat& anchor_flow, const Texture& texture) const {
+cv::Mat Wander::stillness(const Texture& texture) const {
     const float quiet = texture.quantile(spread_px_, 0.25) + 1e-3F;
     cv::Mat1f still(mean_.size());
     for (int cell = 0; cell < still.size().area(); ++cell) {
@@ -90,7 +73,11 @@ cv::Mat Wander::mean(const cv::Mat& anchor_flow, const Texture& texture) const {
             imaging::ramp(share_[0][cell], few, enough) * (1 - glides * imaging::ramp(spread / quiet, near, far));
     }
     cv::erode(still, still, cv::Mat());
-    return anchor_flow - filled(anchor_flow - mean_, still);
+    return still;
+}
+
+cv::Mat Wander::mean(const cv::Mat& anchor_flow, const cv::Mat& stillness) const {
+    return anchor_flow - filled(anchor_flow - mean_, stillness);
 }
 
 double Wander::shimmer_px(const Texture& texture) const {

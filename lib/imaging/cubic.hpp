@@ -1,11 +1,13 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
-#include <vector>
+#include <span>
+
+#include "lib/imaging/pixels.hpp"
 
 namespace unshimmer::imaging {
 
-/// A pixel's channels, in one of the processor's vectors.
+/// A pixel's red, green, blue and opacity, in one of the processor's vectors.
 using Channels = float __attribute__((vector_size(16)));
 
 /// A picture that can be read between its pixels, by Keys's cubic with a = -3/4. Past its edge the nearest pixel
@@ -13,20 +15,26 @@ using Channels = float __attribute__((vector_size(16)));
 /// of following, cutting and fusing a face.
 class CubicPicture {
 public:
-    /// Copies a float picture of up to four channels.
-    explicit CubicPicture(const cv::Mat& picture);
+    using Decoder = cv::Mat (*)(const cv::Mat&);
+
+    /// Copies a grey or RGB picture, as `decode` makes floats of it. It is opaque, except where a CV_8UC1 `mask` is 0.
+    explicit CubicPicture(const cv::Mat& picture, Decoder decode = to_float, const cv::Mat& mask = {});
 
     cv::Size size() const { return size_; }
 
-    /// The pixels at one row of places. Channels that the picture lacks mean nothing.
-    std::vector<Channels> at(const cv::Mat2f& places) const;
+    /// Gives `pixels` those at as many `places`.
+    void read(std::span<const cv::Point2f> places, Channels* pixels) const;
 
-    /// The `size` pixels that lie at `to_picture` of their own places.
+    /// The `size` pixels that lie at `to_picture` of their own places, as floats with the picture's channels.
     cv::Mat warped(const cv::Matx23d& to_picture, cv::Size size) const;
 
 private:
     cv::Size size_;
-    cv::Mat padded_;
+    int channels_;
+    cv::Mat padded_;  ///< of `Channels`
 };
+
+/// Writes pixels as one row of a float picture, which is grey or RGB.
+void store(std::span<const Channels> pixels, cv::Mat row);
 
 }  // namespace unshimmer::imaging

@@ -3,12 +3,31 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <opencv2/imgproc.hpp>
+#include <span>
 #include <stdexcept>
+
+#include "lib/imaging/vectorised.hpp"
 
 namespace unshimmer::imaging {
 
 namespace {
+
+/// In this order, NaN becomes 0.
+float within_0_and_1(float value) { return std::min(std::max(0.0F, value), 1.0F); }
+
+UNSHIMMER_VECTORISED void clamp(std::span<const float> values, float* result) {
+    std::ranges::transform(values, result, within_0_and_1);
+}
+
+UNSHIMMER_VECTORISED void interpolate(const float* __restrict table, int steps, std::span<float> values) {
+    for (float& value : values) {
+        const float place = within_0_and_1(value) * steps;
+        const int below = int(place);
+        value = table[below] + (place - below) * (table[below + 1] - table[below]);
+    }
+}
 
 /// A function on 0 to 1, interpolated from a table: several times as fast as `pow`.
 class Curve {
@@ -19,12 +38,7 @@ public:
 
     /// Replaces every value of a continuous float picture.
     void apply(cv::Mat& picture) const {
-        auto* const values = picture.ptr<float>();
-        for (std::size_t i = 0, count = picture.total() * picture.channels(); i < count; ++i) {
-            const float place = std::min(std::max(0.0F, values[i]), 1.0F) * steps;  // in this order, NaN becomes 0
-            const int below = int(place);
-            values[i] = table_[below] + (place - below) * (table_[below + 1] - table_[below]);
-        }
+        interpolate(table_.data(), steps, {picture.ptr<float>(), picture.total() * picture.channels()});
     }
 
 private:
@@ -69,15 +83,25 @@ cv::Mat checked_crop(const cv::Mat& crop) {
 cv::Mat luma(const cv::Mat& picture) { return converted(picture, CV_32FC1); }
 
 cv::Mat clamped(const cv::Mat& picture) {
-    cv::Mat result;
-    cv::threshold(picture, result, 0, 0, cv::THRESH_TOZERO);
-    cv::threshold(result, result, 1, 1, cv::THRESH_TRUNC);
+    CV_Assert(picture.depth() == CV_32F);
+    cv::Mat result(picture.size(), picture.type());
+    const std::size_t length = std::size_t(picture.cols) * picture.channels();
+    for (int y = 0; y < picture.rows; ++y) clamp({picture.ptr<float>(y), length}, result.ptr<float>(y));
     return result;
 }
 
 cv::Mat to_linear(const cv::Mat& picture) {
     static const Curve decode([](double v) { return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4); });
     cv::Mat result;
+    if (picture.depth() == CV_8U) {
+        static const cv::Mat of_each_byte = [] {
+            cv::Mat1f bytes(1, 256);
+            std::iota(bytes.begin(), bytes.end(), 0.0F);
+            return to_linear(bytes / 255);
+        }();
+        cv::LUT(picture, of_each_byte, result);
+        return result;
+    }
     picture.convertTo(result, CV_32F, 1 / white_of(picture.depth()));
     decode.apply(result);
     return result;

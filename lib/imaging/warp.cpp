@@ -38,12 +38,12 @@ cv::Mat warp(const cv::Mat& picture, const cv::Matx23d& transform, cv::Size size
         cv::pyrDown(source, source, {}, cv::BORDER_REFLECT);
         rest = compose(rest, {2, 0, 0, 0, 2, 0});
     }
-    source = to_float(source);
 
     const double scale_x = std::hypot(rest(0, 0), rest(1, 0)), scale_y = std::hypot(rest(0, 1), rest(1, 1));
     if (std::min(scale_x, scale_y) < 0.9) {
         cv::Mat smooth;
-        cv::GaussianBlur(source, smooth, {}, low_pass_sigma(scale_x), low_pass_sigma(scale_y), cv::BORDER_REPLICATE);
+        cv::GaussianBlur(to_float(source), smooth, {}, low_pass_sigma(scale_x), low_pass_sigma(scale_y),
+                         cv::BORDER_REPLICATE);
         source = smooth;
     }
     return CubicPicture(source).warped(inverse(rest), size);

@@ -5,9 +5,11 @@
 #include <opencv2/core.hpp>
 #include <utility>
 
-#include "lib/fusion/fusion.hpp"
+#include "kit/face_records.hpp"
+#include "lib/imaging/fine_detail.hpp"
 #include "lib/imaging/geometry.hpp"
 #include "lib/imaging/pixels.hpp"
+#include "lib/imaging/warp.hpp"
 
 namespace unshimmer::fusion {
 namespace {
@@ -18,35 +20,28 @@ constexpr std::size_t most_frames = 64, least_frames = 16, most_pixels = 1U << 2
 /// Fewer are a blink or a lost face, and no pose.
 constexpr std::size_t least_frames_in_pose = 4;
 
-/// Gathers exposures in the order of filming, and fuses them round one.
-class Burst {
-public:
-    void add(Exposure exposure, bool generated, bool is_anchor) {
-        if (is_anchor) anchor_ = exposures_.size();
-        exposures_.push_back(std::move(exposure));
-        generated_ = generated_ || generated;
-    }
+/// The anchor's face, with the result in place of its crop.
+Face with_result(const Face& face, const Fused& result, bool generated) {
+    if (result.used.size() == 1) return face.with("fused", 1);
+    return face.with({{"crop", imaging::to_srgb(result.light)},
+                      {"noise", result.noise},
+                      {"support", result.support},
+                      {"shimmer", result.shimmer_px},
+                      {"fused", result.used.size()},
+                      {"generated", generated}});
+}
 
-    Fused fuse(Effort effort) const {
-        return exposures_.size() > 1 ? fusion::fuse(exposures_, anchor_, effort) : Fused{.used = {anchor_}};
-    }
-
-    /// The anchor's face, with the result in place of its crop.
-    Face record_of(const Fused& result, const Face& face) const {
-        if (result.used.size() == 1) return face.with("fused", 1);
-        return face.with({{"crop", imaging::to_srgb(result.light)},
-                          {"noise", result.noise},
-                          {"support", result.support},
-                          {"shimmer", result.shimmer_px},
-                          {"fused", result.used.size()},
-                          {"generated", generated_}});
-    }
-
-private:
-    std::vector<Exposure> exposures_;
-    std::size_t anchor_ = 0;
-    bool generated_ = false;
-};
+/// The size at which a crop still has all of its detail.
+cv::Size enough_for(const cv::Mat& crop) {
+    constexpr int least_side = 256;  // of our larger restorers
+    cv::Size size = crop.size();
+    if (std::min(size.width, size.height) < 2 * least_side) return size;
+    const cv::Mat grey = imaging::luma(crop), lifted = grey * imaging::exposure_gain(grey);
+    while (std::min(size.width, size.height) >= 2 * least_side &&
+           imaging::FineDetail(lifted, size / 2).sharpness() == 0)
+        size /= 2;
+    return size;
+}
 
 Face with_frames(const Face& face, const std::vector<Value>& used, const std::vector<Value>& rejected) {
     return face.with({{"frames_used", used}, {"frames_rejected", rejected}});
@@ -75,10 +70,31 @@ Shot shot_of(const Face& face) {
             face.get_or("transform", cv::Matx23d::eye())};
 }
 
-void SlidingBurst::add(std::int64_t tick, const Face& face) {
+Face with_crop(const Face& face, const cv::Mat& crop) {
+    const Shot shot = shot_of(face);
+    if (crop.size() == shot.crop.size()) return face.with("crop", crop);
+    const cv::Mat valid = shot.valid.empty() ? cv::Mat() : imaging::resample(shot.valid, crop.size()) > 127;
+    return face.with(
+        {{"crop", crop},
+         {"valid", valid},
+         {"transform", imaging::compose(imaging::resizing(shot.crop.size(), crop.size()), shot.transform)}});
+}
+
+Face SlidingBurst::shrunk(const Face& face) {
+    constexpr int frames_between_looks = 16;
+    const cv::Mat crop = face.image("crop");
+    if (added_++ % frames_between_looks == 0 || crop.size() != full_size_) {
+        full_size_ = crop.size();
+        enough_ = enough_for(imaging::checked_crop(crop));
+    }
+    return enough_ == full_size_ ? face : with_crop(face, imaging::resample(crop, enough_));
+}
+
+void SlidingBurst::add(std::int64_t tick, const Face& given) {
+    const Face face = key_every_ > 1 && !face::is_whole(given) ? shrunk(given) : given;
     const Shot shot = shot_of(face);
     const bool repeated = !members_.empty() && repeats(shot, latest_);
-    members_.push_back({tick, repeated ? members_.back().picture : tick, is_generated(face), {shot, Effort::video}});
+    members_.push_back({tick, repeated ? members_.back().picture : tick, face, {shot, Effort::video}});
     if (!repeated) latest_ = shot;
 }
 
@@ -86,7 +102,7 @@ void SlidingBurst::forget_before(std::int64_t tick) {
     while (!members_.empty() && members_.front().tick < tick) members_.pop_front();
 }
 
-Face SlidingBurst::fused(std::int64_t tick, const Face& face, int length) const {
+Burst SlidingBurst::burst_at(std::int64_t tick, int length) const {
     const auto anchor = std::ranges::find(members_, tick, &Member::tick);
     Burst burst;
     std::int64_t previous = -1;
@@ -95,9 +111,17 @@ Face SlidingBurst::fused(std::int64_t tick, const Face& face, int length) const 
         const bool is_new = member.picture != std::exchange(previous, member.picture);
         const bool is_anchor = member.tick == tick;
         if (member.picture == anchor->picture ? is_anchor : is_new)
-            burst.add(member.exposure, member.generated, is_anchor);
+            burst.add(member.tick, member.exposure, is_generated(member.face), is_anchor);
     }
-    return burst.record_of(burst.fuse(Effort::video), face);
+    return burst;
+}
+
+SlidingBurst::Result SlidingBurst::at(std::int64_t tick, int length) {
+    const Face& face = std::ranges::find(members_, tick, &Member::tick)->face;
+    const auto bursts = [&](std::int64_t anchor) { return burst_at(anchor, length); };
+    if (std::optional<Tween> tween = keys_.tween(tick, bursts)) return {face, std::move(tween)};
+    const KeyFrames::Key& key = keys_.key(tick, bursts);
+    return {with_result(face, key.fused, key.generated)};
 }
 
 void BestBurst::add(const Face& face) {
@@ -145,9 +169,9 @@ Face BestBurst::take_pose(std::vector<Member>& members) {
     const Member& anchor = pick_anchor(members);
     Burst burst;
     for (const Member& member : members) {
-        burst.add({shot_of(member.face), Effort::still}, is_generated(member.face), &member == &anchor);
+        burst.add(member.number, {shot_of(member.face), Effort::still}, is_generated(member.face), &member == &anchor);
     }
-    const Fused result = burst.fuse(Effort::still);
+    const Fused result = members.size() > 1 ? fuse(burst.exposures, burst.anchor, Effort::still) : Fused{.used = {0}};
     std::vector<Value> used, rejected;
     std::vector<Member> left;
     for (std::size_t i = 0; i < members.size(); ++i) {
@@ -155,7 +179,7 @@ Face BestBurst::take_pose(std::vector<Member>& members) {
         (is_used ? used : rejected).push_back(members[i].face["frame"]);
         if (!is_used) left.push_back(members[i]);
     }
-    const Face still = with_frames(burst.record_of(result, anchor.face), used, rejected);
+    const Face still = with_frames(with_result(anchor.face, result, burst.generated), used, rejected);
     members = std::move(left);
     return still;
 }

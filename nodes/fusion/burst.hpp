@@ -4,32 +4,50 @@
 #include <deque>
 #include <unshimmer/opencv.hpp>
 
-#include "lib/fusion/exposure.hpp"
+#include "lib/fusion/key_frames.hpp"
 
 /// Which of a track's faces are fused, for a frame of video and for a still.
 namespace unshimmer::fusion {
 
 Shot shot_of(const Face& face);
 
+/// The face with a crop of the same place, which may have another size.
+Face with_crop(const Face& face, const cv::Mat& crop);
+
 /// The faces of one track round the frame in hand.
 class SlidingBurst {
 public:
+    /// Above 1, it also works on a large blurred face at the smaller size that holds all of its detail.
+    explicit SlidingBurst(int key_every) : key_every_(key_every), keys_(key_every, Subject::face) {}
+
     /// Adds a usable face, later than all before it.
     void add(std::int64_t tick, const Face& face);
     void forget_before(std::int64_t tick);
 
-    /// The face that was added for a tick, fused with those of the `length` ticks round it.
-    Face fused(std::int64_t tick, const Face& face, int length) const;
+    struct Result {
+        Face face;
+        std::optional<Tween> tween;  ///< if the face lies between two keys, and so is not fused
+    };
+
+    /// The face that was added for a tick, fused with those of the `length` ticks round it. Ticks must rise.
+    Result at(std::int64_t tick, int length);
 
 private:
     struct Member {
         std::int64_t tick;
         std::int64_t picture;  ///< the same for frames that repeat one another
-        bool generated;
+        Face face;
         Exposure exposure;
     };
+    Face shrunk(const Face& face);
+    Burst burst_at(std::int64_t tick, int length) const;
+
+    int key_every_;
+    KeyFrames keys_;
     std::deque<Member> members_;
     Shot latest_;  ///< the last that repeated no other
+    std::int64_t added_ = 0;
+    cv::Size full_size_, enough_;
 };
 
 /// The best faces of a whole track, however long it is.

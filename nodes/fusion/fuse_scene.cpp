@@ -5,6 +5,8 @@
 // `frame` is each frame, fused over a sliding window and seen from the steady camera. `still` comes on a clip's last
 // tick, and is fused from all over its longest shot. Both have the fields that `fuse` gives a face, and the image
 // `unrounded`, as RGB floats.
+//
+// If a `tween-scene` node reads `tweens`, only key frames are fused, and `frame` has nothing between them.
 
 #include <map>
 #include <opencv2/core.hpp>
@@ -13,9 +15,11 @@
 
 #include "lib/fusion/diagnosis.hpp"
 #include "lib/fusion/flow.hpp"
+#include "lib/fusion/key_frames.hpp"
 #include "lib/fusion/spread_burst.hpp"
 #include "lib/imaging/geometry.hpp"
 #include "lib/imaging/pixels.hpp"
+#include "tweening.hpp"
 
 namespace unshimmer::fusion {
 namespace {
@@ -33,14 +37,13 @@ Frame with_result(const Frame& frame, const Fused& fused, bool generated) {
                        {"generated", generated}});
 }
 
-/// Whether there is neither shimmer nor shake to take out of the anchor.
-bool is_calm(const Fused& fused, const Exposure& anchor) {
+/// Whether the steady camera sees a frame of `size` just as the real one did.
+bool is_unshaken(const cv::Matx23d& view, cv::Size size) {
     constexpr double unseen_px = 0.5;
-    const cv::Size size = anchor.size();
-    const double shake_px =
-        cv::norm(flow_of(anchor.view, size, {2, 2}), cv::NORM_INF) * std::max(size.width, size.height);
-    return shake_px < unseen_px && sureness_by_shimmer(evidence_of(fused, Subject::scene)) == 0;
+    return cv::norm(flow_of(view, size, {2, 2}), cv::NORM_INF) * std::max(size.width, size.height) < unseen_px;
 }
+
+bool shimmers(const Fused& fused) { return sureness_by_shimmer(evidence_of(fused, Subject::scene)) > 0; }
 
 struct FuseScene {
     static constexpr auto name = "fuse-scene";
@@ -51,19 +54,22 @@ struct FuseScene {
                                      {1, 256},
                                      "how many frames to fuse: unless set, 15 for video and up to 128 for a still",
                                      "frames"};
+    KeyEvery key_every{usual_scene_key_every};
     Input filmed{"frame", "frame", needs("image"), Input::optional};
     Input camera{"camera", "camera", needs("shot", "pose", "steady_pose"), Input::optional};
     Output video{"frame", "frame", adds("fused", "unrounded", "noise", "support", "shimmer")};
     Output still{"still", "frame", adds("fused", "unrounded", "noise", "support", "shimmer")};
+    Output tweens{"tweens", "tweens"};
 
     struct Member {
         Exposure exposure;
         int shot;
-        cv::Matx23d pose;
+        cv::Matx23d pose, steady_pose;
         bool generated;
     };
 
     struct State {
+        KeyFrames keys;
         std::map<std::int64_t, Member> window;  ///< by tick
         std::int64_t ticks_read = 0;
         SpreadBurst latest, longest;  ///< of the shots
@@ -73,19 +79,23 @@ struct FuseScene {
     };
 
     bool for_video = true, for_still = true;
+    int most_apart = 1;  ///< two keys, in frames
 
     void setup(Call& call) {
         for_video = call.is_read(video);
         for_still = call.is_read(still);
+        if (call.is_read(tweens)) most_apart = key_every.within(window_length());
     }
 
     int window_length() const { return for_video ? frames->value_or(usual_window) : 1; }
 
     /// It always looks ahead, to know the clip's last tick.
-    Window window() const { return {0, std::max(1, window_length() / 2)}; }
+    Window window() const { return {0, std::max(1, window_length() / 2 + most_apart - 1)}; }
 
     SpreadBurst empty_burst() const { return SpreadBurst(frames->value_or(0)); }
-    State open(Call&) const { return {.latest = empty_burst(), .longest = empty_burst()}; }
+    State open(Call&) const {
+        return {.keys = {most_apart, Subject::scene}, .latest = empty_burst(), .longest = empty_burst()};
+    }
 
     void process(State& state, Call& call) const {
         const bool in_sight = !call.get(camera).is_nothing();
@@ -94,7 +104,7 @@ struct FuseScene {
         if (for_still && call.future() == 0 && state.shot > 0) call.set(still, finished(state));
     }
 
-    Frame fused(State& state, Call& call) const {
+    void slide(State& state, Call& call) const {
         const std::int64_t tick = call.tick();
         for (state.ticks_read = std::max(state.ticks_read, tick); state.ticks_read <= tick + call.future();
              ++state.ticks_read) {
@@ -104,23 +114,44 @@ struct FuseScene {
             state.window.emplace(state.ticks_read, Member{{{frame.image()}, Effort::video, Subject::scene},
                                                           seen.get<int>("shot"),
                                                           seen.get<cv::Matx23d>("pose"),
+                                                          seen.get<cv::Matx23d>("steady_pose"),
                                                           is_generated(frame)});
         }
         state.window.erase(state.window.begin(), state.window.lower_bound(tick - (window_length() - 1) / 2));
+    }
 
-        const cv::Matx23d from_result = imaging::inverse(call.get(camera).get<cv::Matx23d>("steady_pose"));
-        std::vector<Exposure> exposures;
-        std::size_t anchor = 0;
-        bool generated = false;
+    Burst burst_at(const State& state, std::int64_t tick) const {
+        const Member& anchor = state.window.at(tick);
+        const cv::Matx23d from_result = imaging::inverse(anchor.steady_pose);
+        Burst burst;
         for (const auto& [when, member] : state.window) {
-            if (member.shot != state.window.at(tick).shot) continue;
-            if (when == tick) anchor = exposures.size();
-            exposures.emplace_back(member.exposure).view = imaging::compose(member.pose, from_result);
-            generated = generated || member.generated;
+            const bool is_near = when >= tick - (window_length() - 1) / 2 && when <= tick + window_length() / 2;
+            if (!is_near || member.shot != anchor.shot) continue;
+            burst.add(when, member.exposure, member.generated, when == tick);
+            burst.exposures.back().view = imaging::compose(member.pose, from_result);
         }
-        if (exposures.size() == 1) return call.get(filmed);
-        const Fused result = fuse(exposures, anchor, Effort::video, Subject::scene);
-        return is_calm(result, exposures[anchor]) ? call.get(filmed) : with_result(call.get(filmed), result, generated);
+        return burst;
+    }
+
+    /// Nothing, if it is left to `tween-scene`.
+    Frame fused(State& state, Call& call) const {
+        slide(state, call);
+        const std::int64_t tick = call.tick();
+        const Frame& frame = call.get(filmed);
+        const auto bursts = [&](std::int64_t anchor) { return burst_at(state, anchor); };
+        const auto has_air = [&](std::int64_t key) { return shimmers(state.keys.key(key, bursts).fused); };
+        const Member& own = state.window.at(tick);
+        const bool unshaken =
+            is_unshaken(imaging::compose(own.pose, imaging::inverse(own.steady_pose)), frame.image().size());
+
+        if (const std::optional<Tween> tween = state.keys.tween(tick, bursts)) {
+            if (unshaken && !has_air(tween->before.tick) && !has_air(tween->after.tick)) return frame;
+            call.set(tweens, Value::list({TweenPlan{*tween, frame}.to_value()}));
+            return {};
+        }
+        const KeyFrames::Key& key = state.keys.key(tick, bursts);
+        if (key.ticks.size() == 1 || (unshaken && !has_air(tick))) return frame;
+        return with_result(frame, key.fused, key.generated);
     }
 
     void end_shot(State& state) const {

@@ -23,19 +23,23 @@ namespace {
 /// The second opinion of one track. It is asked now and then, and its answer changes gradually in between.
 class Opinion {
 public:
-    /// Call it once for each frame.
-    float score(const auto& ask) {
-        constexpr int frames_between = 8, most_remembered = 2;
-        if (frames_++ % frames_between == 0) {
+    /// Ticks must rise.
+    float score(std::int64_t tick, const auto& ask) {
+        constexpr int ticks_between = 8, most_remembered = 2;
+        constexpr float kept_in_a_tick = 1 - 2.0F / ticks_between;
+        const float kept = asked_ == 0 ? 0 : std::pow(kept_in_a_tick, static_cast<float>(tick - scored_at_));
+        if (asked_ == 0 || tick >= asked_at_ + ticks_between) {
             asked_ = std::min(asked_ + 1, most_remembered);
             mean_ += (ask() - mean_) / static_cast<float>(asked_);
+            asked_at_ = tick;
         }
-        score_ += (mean_ - score_) / (frames_ == 1 ? 1 : frames_between / 2.0F);
+        scored_at_ = tick;
+        score_ = std::lerp(mean_, score_, kept);
         return score_;
     }
 
 private:
-    std::int64_t frames_ = 0;
+    std::int64_t asked_at_ = 0, scored_at_ = 0;
     int asked_ = 0;
     float mean_ = 0, score_ = 0;
 };
@@ -54,7 +58,11 @@ struct Screen {
     Output faces{"faces", "faces", adds("trust")};
     Output doubted{"doubted", "faces", adds("trust")};
 
-    using Opinions = std::map<int, Opinion>;  ///< of the open tracks
+    struct Track {
+        Opinion opinion;
+        float trust = 1;  ///< of its latest face that had any worked out
+    };
+    using Tracks = std::map<int, Track>;  ///< the open ones
 
     std::optional<face::Detector> detector;
 
@@ -64,18 +72,21 @@ struct Screen {
         network::note_model(call, model, backend);
     }
 
-    static Opinions open(Call&) { return {}; }
+    static Tracks open(Call&) { return {}; }
 
-    void process(Opinions& opinions, Call& call) const {
+    void process(Tracks& tracks, Call& call) const {
         const auto tracing = network::trace_passes(call);
         std::vector<Face> all, only_doubted;
         for (const Face& face : call.get(found).items()) {
-            const int track = face.get<int>("track");
-            const float trust = is_ok(face) && !face::is_whole(face) ? trust_in(face, opinions[track], call) : 1;
+            Track& track = tracks[face.get<int>("track")];
+            const bool is_judged = is_ok(face) && !face::is_whole(face);
+            if (is_judged) track.trust = trust_in(face, track.opinion, call);
+            const bool is_between = face.get_or<std::string>("status", "") == face::between_status;
+            const float trust = is_judged || is_between ? track.trust : 1;
             all.push_back(face.with("trust", trust));
             only_doubted.push_back(trust < 1 ? all.back() : all.back().with("status", "trusted"));
             if (trust == 0) call.count("doubted_faces");
-            if (face.get<bool>("last")) opinions.erase(track);
+            if (face.get<bool>("last")) tracks.erase(face.get<int>("track"));
         }
         call.set(faces, all);
         call.set(doubted, only_doubted);
@@ -86,7 +97,7 @@ struct Screen {
         const face::Detection detection = face::detection_of(face);
         const bool is_vouched_for = detection.score >= 1 || min_score == 0;
         const auto ask = [&] { return score_given_colour(detector->second_opinion(crop), crop); };
-        const float score = is_vouched_for ? 1 : opinion.score(ask);
+        const float score = is_vouched_for ? 1 : opinion.score(call.tick(), ask);
         // Where there is only one frame, a chance likeness is neither averaged away nor asked about again.
         const double least_score = face.has("fused") ? min_score : std::lerp(*min_score, 1.0, 1 / 3.0);
         const float is_a_face = trust_by_score(score, static_cast<float>(least_score));

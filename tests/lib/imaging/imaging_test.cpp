@@ -55,7 +55,7 @@ TEST(Pixels, OnlyADarkPictureGetsAGain) {
 
 TEST(CubicPicture, GivesWhatOpenCvDoesInsideAndPastEveryEdge) {
     const cv::Matx23d to_picture(0.75, 0.125, -9.5, -0.0625, 0.875, -4.25);  // on OpenCV's grid of 1/32 px
-    for (const int channels : {1, 3, 4}) {
+    for (const int channels : {1, 3}) {
         for (const cv::Size size : {cv::Size(1, 1), cv::Size(23, 17)}) {
             cv::Mat picture(size, CV_32FC(channels)), expected;
             cv::RNG(1).fill(picture, cv::RNG::UNIFORM, 0, 1);
@@ -68,7 +68,11 @@ TEST(CubicPicture, GivesWhatOpenCvDoesInsideAndPastEveryEdge) {
 
 TEST(CubicPicture, APlaceThatIsNoNumberReadsAPixelOfThePicture) {
     const CubicPicture grey(cv::Mat(8, 8, CV_32F, 0.5));
-    for (const float place : {NAN, INFINITY, -1e30F}) EXPECT_EQ(grey.at(cv::Mat2f(1, 1, {place, place}))[0][0], 0.5F);
+    for (const float place : {NAN, INFINITY, -1e30F}) {
+        Channels pixel{};
+        grey.read(std::vector{cv::Point2f(place, place)}, &pixel);
+        EXPECT_EQ(pixel[0], 0.5F);
+    }
 }
 
 TEST(Warp, PutsEachPixelWhereTheTransformSaysAtAnyScale) {
