@@ -54,14 +54,16 @@ cv::Mat through(const cv::Mat& face, const cv::Mat& kernel) {
     return result;
 }
 
-cv::Mat streaked(const cv::Mat& face, Dice& dice) {
-    const int reach = cvCeil(dice.uniform(0.015, 0.11) * face.cols);
+cv::Mat streaked_up_to(double most_reach, const cv::Mat& face, Dice& dice) {
+    const int reach = cvCeil(dice.uniform(0.015, most_reach) * face.cols);
     const double angle = dice.uniform(0, std::numbers::pi);
     const cv::Point centre(reach, reach), end(cvRound(reach * std::cos(angle)), cvRound(reach * std::sin(angle)));
     cv::Mat kernel = cv::Mat::zeros(2 * reach + 1, 2 * reach + 1, CV_32F);
     cv::line(kernel, centre - end, centre + end, 1);
     return through(face, kernel);
 }
+
+cv::Mat streaked(const cv::Mat& face, Dice& dice) { return streaked_up_to(0.11, face, dice); }
 
 cv::Mat defocused(const cv::Mat& face, Dice& dice) {
     const int reach = cvCeil(dice.uniform(0.015, 0.07) * face.cols);
@@ -157,6 +159,10 @@ cv::Mat damaged(const cv::Mat& face, Dice& dice) {
     const auto kind = dice.one_of(
         {jpeg, starved, starved, blocks, streaked, defocused, noisy, badly_lit, masked, masked, covered, squeezed});
     return imaging::resample(kind(face, dice), face.size());
+}
+
+cv::Mat recorded(const cv::Mat& face, Dice& dice) {
+    return imaging::resample(starved(dice.chance(0.5) ? streaked_up_to(0.06, face, dice) : face, dice), face.size());
 }
 
 cv::Mat no_face(const cv::Mat& face, Dice& dice) {

@@ -11,6 +11,9 @@ namespace unshimmer::pairs {
 /// that are not square.
 cv::Mat damaged(const cv::Mat& face, Dice& dice);
 
+/// What an ordinary recording does: a starved codec, and half of the time a short streak of motion before it.
+cv::Mat recorded(const cv::Mat& face, Dice& dice);
+
 /// What may be taken for a face, and shows nobody: a head upside down or on its side, a part of one, a smear, or noise.
 cv::Mat no_face(const cv::Mat& face, Dice& dice);
 

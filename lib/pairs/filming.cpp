@@ -8,6 +8,7 @@
 #include "lib/imaging/geometry.hpp"
 #include "lib/imaging/pixels.hpp"
 #include "lib/imaging/warp.hpp"
+#include "lib/media/video/round_trip.hpp"
 
 namespace unshimmer::pairs {
 namespace {
@@ -32,6 +33,7 @@ cv::Point drift_of(const cv::Mat& seen, const cv::Mat& clean) {
 struct Camera {
     int side;  ///< of the crop, in the frame's pixels
     degrade::Conditions conditions;
+    int crf = 0;  ///< of H.264, which needs an even side; 0 for no codec
 
     Camera(double most_d_over_r0, Dice& dice)
         : side(cvRound(dice.log_uniform(48, 128))),  // 12 to 32 px between the eyes
@@ -44,10 +46,12 @@ struct Camera {
     std::vector<fusion::Shot> film(const cv::Mat& face, int frames, Dice& dice) const {
         const cv::Mat scene = imaging::to_float(imaging::resample(face, {side, side}));
         degrade::Turbulence air(scene.size(), conditions, dice.generator().next());
-        std::vector<fusion::Shot> shots(frames);
-        for (fusion::Shot& shot : shots) {
-            shot.crop = imaging::clamped(imaging::resample(air.film(scene), crop_size));
-            shot.transform = imaging::resizing(scene.size(), crop_size);
+        std::vector<cv::Mat> filmed(frames);
+        for (cv::Mat& frame : filmed) frame = imaging::converted(air.film(scene), crf > 0 ? CV_8UC3 : CV_32FC3);
+        std::vector<fusion::Shot> shots;
+        for (const cv::Mat& frame : crf > 0 ? media::after_h264(filmed, crf) : filmed) {
+            shots.push_back({.crop = imaging::clamped(imaging::resample(imaging::to_float(frame), crop_size)),
+                             .transform = imaging::resizing(scene.size(), crop_size)});
         }
         return shots;
     }
@@ -70,8 +74,10 @@ cv::Mat put_back(const cv::Mat& crop, const cv::Mat& face) {
 }  // namespace
 
 cv::Mat filmed_and_fused(const cv::Mat& face, Dice& dice) {
-    const Camera camera(5, dice);
-    const int frames = dice.one_of({5, 9, 9, 13});
+    Camera camera(5, dice);
+    camera.side += camera.side % 2;
+    camera.crf = dice.chance(0.75) ? cvRound(dice.uniform(16, 32)) : 0;
+    const int frames = dice.one_of({5, 9, 13, 25, 25});
     return put_back(imaging::to_srgb(fused(camera.film(face, frames, dice), fusion::Effort::video).light), face);
 }
 

@@ -9,8 +9,8 @@
 /// Faces that `turbulence` films from afar. A `face` is a square CV_8UC3 crop on the FFHQ template.
 namespace unshimmer::pairs {
 
-/// A face as a restorer meets it in use: some frames that `fuse` makes one. It is put back where the clean face is, as
-/// aligning would, and has its size and type.
+/// A face as a restorer meets it in use: some frames, mostly through H.264, that `fuse` makes one. It is put back where
+/// the clean face is, as aligning would, and has its size and type.
 cv::Mat filmed_and_fused(const cv::Mat& face, Dice& dice);
 
 /// The same as a recogniser meets it: a track's still, deconvolved.

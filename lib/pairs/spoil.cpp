@@ -100,8 +100,8 @@ Spoiler::Spoiler(double filmed_share) : filmed_share_(filmed_share) {
 }
 
 std::string_view Spoiler::draw_kind(Dice& dice) const {
-    constexpr std::array kinds{"elastic", "turbulence", "mild", "averaged", "filmed"};
-    return kinds.at(dice.weighted(std::array{0.25, 0.35, 0.15, 0.25 - filmed_share_, filmed_share_}));
+    constexpr std::array kinds{"elastic", "turbulence", "mild", "recorded", "averaged", "filmed"};
+    return kinds.at(dice.weighted(std::array{0.25, 0.25, 0.15, 0.1, 0.25 - filmed_share_, filmed_share_}));
 }
 
 std::string_view Spoiler::draw_kind_for_range(Dice& dice) const {
@@ -117,6 +117,7 @@ cv::Mat Spoiler::operator()(const cv::Mat& face, std::string_view kind, Dice& di
     if (kind == "deconvolved") return deconvolved(face, dice);
     if (kind == "still") return filmed_still(face, dice);
     if (kind == "damaged") return damaged(face, dice);
+    if (kind == "recorded") return recorded(face, dice);
     if (kind == "no-face") return no_face(face, dice);
     if (kind == "none") return face;
     if (kind == "mild") return mild(face, dice);

@@ -31,7 +31,7 @@ public:
     /// - `averaged`: many such frames, as if registered and averaged: an even blur, with little warp or noise;
     /// - `filmed`: the real thing, at many times the cost: see `filmed_and_fused`;
     /// - `deconvolved`, `still`: the last two, after `deconvolve`;
-    /// - `damaged`, `no-face`: see damage.hpp;
+    /// - `recorded`, `damaged`, `no-face`: see damage.hpp;
     /// - `mild`: a small or a good face, with little blur;
     /// - `lttgan`, `atddpm` and `blind`: the presets of `elastic-degrade`.
     cv::Mat operator()(const cv::Mat& face, std::string_view kind, Dice& dice) const;

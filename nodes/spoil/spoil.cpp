@@ -14,8 +14,8 @@ namespace {
 constexpr std::uint64_t own_draws = 2;
 
 Choices kinds() {
-    return one_of("mix", "elastic", "turbulence", "averaged", "filmed", "mild", "lttgan", "atddpm", "blind", "range",
-                  "deconvolved", "still", "damaged");
+    return one_of("mix", "elastic", "turbulence", "averaged", "filmed", "mild", "recorded", "lttgan", "atddpm", "blind",
+                  "range", "deconvolved", "still", "damaged");
 }
 
 struct Spoil {

@@ -22,6 +22,7 @@ std::vector<cv::Mat> after_h264(std::span<const cv::Mat> frames, int crf) {
     encoder->time_base = {1, 25};
     encoder->thread_count = 1;
     work.check(av_opt_set(encoder->priv_data, "preset", "veryfast", 0), "choose a preset");
+    work.check(av_opt_set(encoder->priv_data, "x264-params", "cpu-independent=1", 0), "make the result repeatable");
     work.check(av_opt_set_double(encoder->priv_data, "crf", crf, 0), "set the quality");
     work.check(avcodec_open2(encoder.get(), nullptr, nullptr), "start the encoder");
     work.check(avcodec_open2(decoder.get(), nullptr, nullptr), "start the decoder");

@@ -72,8 +72,12 @@ TEST(Spoil, TheMixHasEachKindInItsShare) {
     Dice dice(4);
     std::map<std::string_view, double> shares;
     for (int i = 0; i < 10000; ++i) shares[spoiler.draw_kind(dice)] += 1e-4;
-    for (const auto& [kind, share] :
-         {std::pair{"elastic", 0.25}, {"turbulence", 0.35}, {"averaged", 0.15}, {"filmed", 0.1}, {"mild", 0.15}})
+    for (const auto& [kind, share] : {std::pair{"elastic", 0.25},
+                                      {"turbulence", 0.25},
+                                      {"recorded", 0.1},
+                                      {"averaged", 0.15},
+                                      {"filmed", 0.1},
+                                      {"mild", 0.15}})
         EXPECT_NEAR(shares[kind], share, 0.015) << kind;
 }
 
