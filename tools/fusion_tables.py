@@ -5,7 +5,8 @@ fusion_tables.py faces PROGRAM CLIPS RECOGNISER.onnx WORK [OPTIONS OF restore]
 fusion_tables.py text PROGRAM VIDEO WORDS.txt WORK
 
 WORK keeps the simulated clips, so that builds and other tools can be given the same ones. `scenes --stills DIR` scores
-another tool's stills, which are named as the clips begin. `faces` and `text` need ffmpeg, and `text` needs tesseract.
+another tool's stills, which are named as the clips begin, under the unsharp mask that suits them best.
+`faces` and `text` need ffmpeg, and `text` needs tesseract.
 """
 
 import argparse
@@ -26,6 +27,7 @@ STRENGTHS = (2, 3, 4, 5)
 CAMERAS = {"fixed": [], "shaking": ["--shake", "10", "--pan", "0.5"]}
 SHRINKING = ("-an", "-vf", "scale=144:144:flags=area", "-c:v", "ffv1")
 FILMING = ("--strength", 3, "--aperture", 38, "--quality", 26)
+UNSHARP_MASKS = [(sigma, amount) for sigma in (1, 2, 3, 5) for amount in (0, 0.5, 1, 1.5, 2.5)]
 TILE = 440
 
 
@@ -37,17 +39,32 @@ def read(path: Path) -> Picture:
     return np.asarray(Image.open(path).convert("RGB"), dtype=np.float64)
 
 
-def aligned_psnr(still: Picture, truth: Picture) -> float:
-    """Of the middle, after the shift that fits best: a still shows the camera's mean view, and the air's mean tilt."""
+def psnr(still: Picture, truth: Picture) -> float:
+    """Of the middle, which a shaking camera sees too."""
+    middle = (slice(len(truth) // 5, -len(truth) // 5),) * 2
+    return float(10 * np.log10(255**2 / np.mean((still[middle].clip(0, 255) - truth[middle]) ** 2)))
+
+
+def blurred(picture: Picture, sigma: float) -> Picture:
+    """Of a square picture, grey or in colour."""
+    near = np.exp(-0.5 * (np.subtract.outer(np.arange(len(picture)), np.arange(len(picture))) / sigma) ** 2)
+    near /= near.sum(axis=1, keepdims=True)
+    return np.asarray((near @ picture.T @ near.T).T)
+
+
+def aligned(still: Picture, truth: Picture) -> Picture:
+    """After the shift that fits best: a still shows the camera's mean view, and the air's mean tilt."""
     side = len(truth)
-    middle = (slice(side // 5, -side // 5),) * 2
+    still = np.pad(still, ((0, side - still.shape[0]), (0, side - still.shape[1]), (0, 0)), "edge")
     frequencies = np.fft.fftfreq(2 * side)
     spectrum = np.fft.fft2(np.pad(still, ((0, side), (0, side), (0, 0)), "symmetric"), axes=(0, 1))
 
-    def error(shift: tuple[float, float]) -> float:
+    def moved(shift: tuple[float, float]) -> Picture:
         turn = np.exp(2j * np.pi * (frequencies[:, None] * shift[0] + frequencies[None] * shift[1]))
-        moved = np.fft.ifft2(spectrum * turn[..., None], axes=(0, 1)).real[:side, :side]
-        return float(np.mean((moved[middle] - truth[middle]) ** 2))
+        return np.fft.ifft2(spectrum * turn[..., None], axes=(0, 1)).real[:side, :side]
+
+    def error(shift: tuple[float, float]) -> float:
+        return -psnr(moved(shift), truth)
 
     def edges(picture: Picture) -> NDArray[np.complex128]:
         window = np.hanning(side)
@@ -60,7 +77,7 @@ def aligned_psnr(still: Picture, truth: Picture) -> float:
     for step in (0.5, 0.25, 0.125):
         y, x = min(((y + i * step, x) for i in (-1, 0, 1)), key=error)
         y, x = min(((y, x + i * step) for i in (-1, 0, 1)), key=error)
-    return float(10 * np.log10(255**2 / error((y, x))))
+    return moved((y, x))
 
 
 def scenes(given: argparse.Namespace) -> None:
@@ -81,7 +98,12 @@ def scenes(given: argparse.Namespace) -> None:
         stills = given.stills / camera if given.stills else work / f"{camera}-stills"
         if not given.stills:
             run(given.program, "steady", work / camera, "--stills", stills, "--overwrite")
-        scores = [aligned_psnr(read(max(stills.glob(f"{truth.stem}*.png"))), read(truth)) for truth in truths]
+        pairs = [(aligned(read(max(stills.glob(f"{path.stem}*.png"))), read(path)), read(path)) for path in truths]
+        tried = [
+            [psnr(still + amount * (still - blurred(still, sigma)), truth) for still, truth in pairs]
+            for sigma, amount in (UNSHARP_MASKS if given.stills else [(1, 0)])
+        ]
+        scores = max(tried, key=sum)
         by_strength = np.reshape(scores, (-1, len(STRENGTHS))).mean(axis=0)
         print(camera, f"{np.mean(scores):.2f} dB; at D/r0 = {STRENGTHS}:", by_strength.round(2))
 
@@ -136,9 +158,7 @@ def faces(given: argparse.Namespace) -> None:
 def words_in(tile: Picture, work: Path) -> set[str]:
     """What tesseract reads, once the lighting is evened out and the contrast stretched."""
     grey = tile @ [0.299, 0.587, 0.114]
-    near = np.exp(-0.5 * (np.subtract.outer(np.arange(TILE), np.arange(TILE)) / 25) ** 2)
-    near /= near.sum(axis=1, keepdims=True)
-    even = np.clip((grey / (near @ grey @ near.T) - 0.75) / 0.3, 0, 1)
+    even = np.clip((grey / blurred(grey, 25) - 0.75) / 0.3, 0, 1)
     Image.fromarray((255 * even).astype(np.uint8)).save(work / "even.png")
     return set(re.findall("[a-z]+", run("tesseract", work / "even.png", "-", "--psm", 11).lower()))
 

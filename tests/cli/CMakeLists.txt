@@ -10,7 +10,7 @@ unshimmer_add_test(live SOURCES live_test.cpp LIBRARIES unshimmer::test_ffmpeg u
 unshimmer_add_test_plugin(frail frail_plugin.cpp)
 set_target_properties(frail_test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins/frail)
 unshimmer_add_test(faces_cli SOURCES awkward_faces_test.cpp choosing_faces_test.cpp faces_support.cpp false_faces_test.cpp
-    steady_test.cpp
+    key_frames_test.cpp steady_test.cpp
     LIBRARIES unshimmer::degrade unshimmer::picture unshimmer::test_portrait nlohmann_json::nlohmann_json
     NEEDS product frail_test_plugin)
 unshimmer_add_test(faulty_plugins SOURCES faulty_plugins_test.cpp

@@ -196,8 +196,11 @@ TEST(Program, StoredCopiesOfAGraphAndAMethodGiveWhatTheShippedOnesGive) {
     const auto shipped = outputs("shipped", {});
     EXPECT_EQ(shipped.size(), 4);
     EXPECT_TRUE(outputs("graph", {"--graph", stored + "/restore.json"}) == shipped);
-    // The stored method is the bare network, with none of the shipped one's safeguards.
-    EXPECT_TRUE(outputs("method", {"--method", stored + "/gan.json", "--plain"}) == outputs("plain", {"--plain"}));
+    // The stored method is the bare network, with none of the shipped one's safeguards. It includes `fuse`, which
+    // blends between key frames unless it is told not to.
+    const std::string every_frame = "restored/fused/fused.key_every=1";
+    EXPECT_TRUE(outputs("method", {"--method", stored + "/gan.json", "--plain", "--set", every_frame}) ==
+                outputs("plain", {"--plain"}));
 }
 
 TEST(Program, TheNodeReferenceAndTheSchemaAreCurrent) {

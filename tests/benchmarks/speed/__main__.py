@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import commands
+import defaults
 import engine
 import live
 import networks
@@ -15,6 +16,10 @@ from bench import ROOT, Bench
 CASES = {
     "engine": engine.rows,
     "networks": networks.rows,
+    "defaults": defaults.restore,
+    "identify": defaults.identify,
+    "steady": defaults.steady,
+    "threads": defaults.threads,
     "restore": commands.restore,
     "fuse": commands.fuse,
     "empty": commands.empty,
@@ -24,6 +29,7 @@ CASES = {
     "python": python_module.rows,
 }
 LIVE_MINUTES = 20
+NOWHERE = Path("/nowhere")  # a row that needs what is not there is skipped
 HEADING = "| Case | unshimmer | Peer | Its time | Ratio | Target |\n|---|---|---|---|---|---|"
 
 
@@ -45,6 +51,9 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=ROOT / "build/release")
     parser.add_argument("--peers", type=Path, default=ROOT / ".peers", help="the peers' environment")
     parser.add_argument("--work", type=Path, default=ROOT / "build/benchmark", help="for inputs, which are kept")
+    parser.add_argument("--released", type=Path, default=NOWHERE, help="the program, as built at commit 037204a")
+    parser.add_argument("--stacker", type=Path, default=NOWHERE, help="a Python that has PlanetarySystemStacker")
+    parser.add_argument("--data", type=Path, default=os.environ.get("UNSHIMMER_DATA", NOWHERE), help="has `video`")
     parser.add_argument("--cores", type=int, default=2, help="how many every program is confined to")
     parser.add_argument("--rounds", type=int, default=2, help="the best counts")
     parser.add_argument("--processor-time", action="store_true", help="for a busy machine: a rough guide")
@@ -56,9 +65,8 @@ def main() -> None:
     cores = sorted(os.sched_getaffinity(0))[: options.cores]
     os.sched_setaffinity(0, cores)
     options.work.mkdir(parents=True, exist_ok=True)
-    bench = Bench(
-        options.build, options.peers, options.work, len(cores), options.rounds, options.processor_time, options.minutes
-    )
+    timing = len(cores), options.rounds, options.processor_time, options.minutes
+    bench = Bench(options.build, options.peers, options.work, *timing, options.released, options.stacker, options.data)
 
     lines = [f"On {len(cores)} cores of: {processor_name()}.\n\n{HEADING}"]
     print(lines[0], flush=True)

@@ -1,6 +1,7 @@
 """What every case needs: where the programs are, a stopwatch, and a row of the table."""
 
 import json
+import os
 import resource
 import subprocess
 import time
@@ -52,12 +53,15 @@ class Bench:
     rounds: int
     processor_time: bool
     live_minutes: float
+    released: Path  # the program of an earlier release
+    stacker: Path  # a Python that has PlanetarySystemStacker, which needs an older NumPy than the other peers
+    data: Path
 
     def unshimmer(self, *arguments: str | int | Path) -> Command:
         return [self.build / "bin/unshimmer", *arguments]
 
-    def script(self, name: str, *arguments: str | int | Path) -> Command:
-        return [self.peers / "bin/python", "-B", HERE / "peers/launch.py", name, *arguments]
+    def script(self, name: str, *arguments: str | int | Path, python: Path | None = None) -> Command:
+        return [python or self.peers / "bin/python", "-B", HERE / "peers/launch.py", name, *arguments]
 
     def seconds(self, command: Command, **counts: int) -> float:
         """From a program's start to its exit. The JSON that it prints must have these counts, to within 2 %."""
@@ -68,6 +72,14 @@ class Bench:
         if any(abs(json.loads(output)[name] - count) > 0.02 * count for name, count in counts.items()):
             raise SystemExit(f"{' '.join(map(str, command))}: expected {counts}, and got {output}")
         return seconds / self.threads if self.processor_time else seconds
+
+    def usage(self, command: Command) -> resource.struct_rusage:
+        """What one run of a program took."""
+        with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL) as program:
+            _, status, usage = os.wait4(program.pid, 0)
+        if status != 0:
+            raise SystemExit(f"{' '.join(map(str, command))}: failed")
+        return usage
 
     def best(self, *measures: Callable[[], float]) -> list[float | None]:
         """Takes the measures in turn, round after round, and keeps the least of each."""

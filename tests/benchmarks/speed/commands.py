@@ -15,6 +15,10 @@ def restoring(bench: Bench, source: Path, output: str, *options: str | int) -> C
     return bench.unshimmer("restore", source, "-o", bench.work / output, "--overwrite", "--json", *options)
 
 
+def transcoding(bench: Bench, source: Path) -> Command:
+    return [*FFMPEG, "-i", source, *X264, "-x264-params", "cpu-independent=1", bench.work / "transcoded.mp4"]
+
+
 def restore(bench: Bench) -> Iterator[Row]:
     video = inputs.video(bench.work, 720, faces=2)
     ours = restoring(bench, video, "restored.mp4", "--frames", 1, "--plain")
@@ -37,7 +41,7 @@ def fuse(bench: Bench) -> Iterator[Row]:
 def empty(bench: Bench) -> Iterator[Row]:
     video = inputs.video(bench.work, 1080, faces=0)
     ours = restoring(bench, video, "empty.mp4")
-    theirs = [*FFMPEG, "-i", video, *X264, "-x264-params", "cpu-independent=1", bench.work / "transcoded.mp4"]
+    theirs = transcoding(bench, video)
     our_time, their_time = bench.best(
         partial(bench.seconds, ours, frames=FRAMES, faces=0), partial(bench.seconds, theirs)
     )

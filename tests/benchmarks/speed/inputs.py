@@ -1,12 +1,12 @@
-"""The cases' inputs. Each is made once, from the demo's portrait and clip."""
+"""The cases' inputs. Each is made once, and all but one from the demo's portrait and clip."""
 
 from pathlib import Path
 
-from bench import ROOT, Bench, Command, output_of
+from bench import ROOT, Absent, Bench, Command, output_of
 
 FFMPEG: Command = [ROOT / ".env/bin/ffmpeg", "-v", "error", "-y"]
 PORTRAIT, CLIP = ROOT / "share/demo/portrait.png", ROOT / "share/demo/clip.mp4"
-FRAMES, RATE, PHOTOGRAPHS = 250, 25, 1000
+FRAMES, SCENE_FRAMES, RATE, PHOTOGRAPHS = 250, 100, 25, 1000
 NEAR_VISIT_S, FAR_VISIT_S, FAR_LEFT_PX = (2, 6), (4, 8), 760
 
 
@@ -33,6 +33,38 @@ def video(work: Path, height: int, faces: int) -> Path:
     for face in range(faces):
         scene += f"[under{face}];[under{face}][1]overlay={160 + 560 * face}:{120 + 80 * face}"
     return film(path, ["-i", PORTRAIT, "-stream_loop", -1, "-i", CLIP], scene)
+
+
+def two_heads(bench: Bench) -> Path:
+    """720p: Intel's clip of two people, enlarged and blurred."""
+    path, source = bench.work / "two-heads.mp4", bench.data / "video/two_heads.mp4"
+    if path.exists():
+        return path
+    if not source.exists():
+        raise Absent(source)
+    return film(path, ["-stream_loop", -1, "-i", source], "scale=1280:720,gblur=sigma=3")
+
+
+def ten_faces(bench: Bench) -> Path:
+    """720p: the head of the demo's clip, with 20 px between its eyes, at ten places and ten times."""
+    path = bench.work / "ten-faces.mp4"
+    if path.exists():
+        return path
+    scene = backdrop(720)
+    for face in range(10):
+        head = f"[1]trim=start_frame={3 * face},setpts=PTS-STARTPTS,crop=176:176:54:0,scale=130:130[head{face}]"
+        place = f"{70 + 250 * (face % 5)}:{140 + 300 * (face // 5)}"
+        scene += f"[under{face}];{head};[under{face}][head{face}]overlay={place}"
+    return film(path, ["-i", PORTRAIT, "-stream_loop", -1, "-i", CLIP], scene)
+
+
+def shimmering(bench: Bench) -> Path:
+    """720p: the backdrop through turbulence, from a fixed camera."""
+    path, scene = bench.work / "shimmering.mp4", bench.work / "scene.png"
+    if not path.exists():
+        output_of([*FFMPEG, "-i", PORTRAIT, "-filter_complex", backdrop(720), "-frames:v", 1, scene])
+        output_of(bench.unshimmer("degrade", scene, "-o", path, "--frames", SCENE_FRAMES))
+    return path
 
 
 def visits(bench: Bench) -> Path:

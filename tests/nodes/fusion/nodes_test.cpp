@@ -30,7 +30,8 @@ Track track_of(const std::vector<cv::Mat>& crops, int track = 1) {
     return faces;
 }
 
-/// Each tick's outputs, for tracks that start together. The first is the longest.
+/// Each tick's outputs, for tracks that start together. The first is the longest. Every frame is a key,
+/// unless `key_every` is given.
 std::vector<Value> fuse(const std::vector<Track>& tracks, std::initializer_list<Field> params) {
     std::vector<Value> ticks;
     for (std::size_t tick = 0; tick < tracks[0].size(); ++tick) {
@@ -40,7 +41,8 @@ std::vector<Value> fuse(const std::vector<Track>& tracks, std::initializer_list<
         }
         ticks.push_back(Value::record({{"faces", faces}}));
     }
-    return Harness(test::plugin_file("fusion"), "fuse", params).run_clip(ticks);
+    return Harness(test::plugin_file("fusion"), "fuse", Value::record({{"key_every", 1}}).with(params).fields())
+        .run_clip(ticks);
 }
 
 Face still_of(const Track& track, const Value& frames = {}) {
@@ -73,6 +75,24 @@ TEST_F(FuseNode, SlidesAWindowAlongATrack) {
     const Track track = track_of(test::noisy(face, 7));
     EXPECT_THAT(fused_counts(fuse({track}, {{"frames", 5}})), ElementsAre(3, 4, 5, 5, 5, 4, 3));
     EXPECT_THAT(fused_counts(fuse({track}, {{"frames", 2}})), ElementsAre(2, 2, 2, 2, 2, 2, 1));
+}
+
+TEST_F(FuseNode, FusesOnlyKeyFramesAndATracksLastIfTweensAreRead) {
+    const auto ticks = fuse({track_of(test::noisy(face, 8))}, {{"key_every", 3}});
+    EXPECT_THAT(fused_counts(ticks), ElementsAre(8, 0, 0, 8, 0, 0, 8, 8));
+    EXPECT_EQ(ticks[1]["faces"].at(0).get<std::string>("status"), "between");
+    EXPECT_EQ(ticks[1]["tweens"].size(), 1U);
+}
+
+TEST_F(FuseNode, MakesALargeCropSmallerOnlyIfItHasNoFineDetail) {
+    const auto side_for = [](const cv::Mat& crop, int key_every) {
+        return fuse({track_of(test::noisy(crop, 3))}, {{"key_every", key_every}})[0]["faces"].at(0).image("crop").cols;
+    };
+    const cv::Mat soft = test::portrait_crop(512), detailed = soft.clone();
+    for (int x = 200; x < 300; x += 3) detailed(cv::Rect(x, 220, 1, 60)) = cv::Scalar::all(0);
+    EXPECT_EQ(side_for(soft, 4), 256);
+    EXPECT_EQ(side_for(detailed, 4), 512);
+    EXPECT_EQ(side_for(soft, 1), 512);
 }
 
 TEST_F(FuseNode, NeverMixesTracksHoweverAlike) {
