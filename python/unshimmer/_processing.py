@@ -120,7 +120,7 @@ def steady(input: Footage, output: Path, **options: Any) -> Result: ...
 @overload
 def steady(input: Footage, output: None = None, **options: Any) -> Any: ...
 def steady(input: Footage, output: Path | None = None, *, still: bool = False, **options: Any) -> Any:
-    """Steadies and sharpens whole frames from a fixed camera, as `unshimmer steady` does.
+    """Steadies and sharpens whole frames, as `unshimmer steady` does.
 
     It gives what `restore` would. With `still=True` it gives one picture of the whole clip instead.
     """
