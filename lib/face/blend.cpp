@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <opencv2/core.hpp>
+#include <span>
+#include <vector>
 
 #include "lib/face/crop.hpp"
 #include "lib/imaging/pixels.hpp"
+#include "lib/imaging/vectorised.hpp"
 #include "lib/imaging/warp.hpp"
 
 namespace unshimmer::face {
@@ -23,6 +26,15 @@ constexpr float edge_share = 0.03F;
 cv::Matx23d to_unit_circle(const Patch& patch) {
     const cv::Matx23d centred = compose(shifting({0.5 - oval_x, 0.5 - oval_y}), resizing(patch.crop.size(), {1, 1}));
     return compose({1 / oval_half_width, 0, 0, 0, 1 / oval_half_height, 0}, compose(centred, patch.transform));
+}
+
+/// Multiplies weights along a row by the oval's mask. `start` and `step` are in the plane of that circle.
+UNSHIMMER_VECTORISED void feather(const cv::Vec2f& start, const cv::Vec2f& step, std::span<float> weights) {
+    const float first_x = start[0], first_y = start[1], step_x = step[0], step_y = step[1];
+    for (int i = 0; i < int(weights.size()); ++i) {
+        const float x = first_x + step_x * i, y = first_y + step_y * i;
+        weights[i] *= 1 - ramp(std::sqrt(x * x + y * y), opaque_radius, 1);
+    }
 }
 
 /// How much of the raw crop's finest detail is still in the restored one, from 0 to 1: a regression of one on the
@@ -63,16 +75,18 @@ void blend_in(cv::Mat& canvas, const cv::Mat& frame, const Patch& patch) {
     const auto inwards = [&](int place, int length) {
         return ramp(std::min(place, length - 1 - place) + 0.5F, 0, edge_px);
     };
+    std::vector<float> by_column(area.width), weights(area.width);
+    for (int x = 0; x < area.width; ++x) by_column[x] = patch.opacity * inwards(area.x + x, frame.cols);
     for (int y = 0; y < area.height; ++y) {
+        const float by_row = inwards(area.y + y, frame.rows);
+        for (int x = 0; x < area.width; ++x) weights[x] = by_column[x] * by_row;
+        if (!patch.whole)
+            feather(to_circle * cv::Vec3d(area.x, area.y + y, 1), to_circle * cv::Vec3d(1, 0, 0), weights);
         const auto* const old_row = under.ptr<float>(y);
         auto* const row = result.ptr<float>(y);
         for (int x = 0; x < area.width; ++x) {
-            const cv::Vec2d place = to_circle * cv::Vec3d(area.x + x, area.y + y, 1);
-            const float radius = patch.whole ? 0 : std::sqrt(place.dot(place));
-            const float weight = patch.opacity * (1 - ramp(radius, opaque_radius, 1)) *
-                                 inwards(area.x + x, frame.cols) * inwards(area.y + y, frame.rows);
             for (int i = x * channels; i < (x + 1) * channels; ++i)
-                row[i] = old_row[i] + weight * (row[i] - old_row[i]);
+                row[i] = old_row[i] + weights[x] * (row[i] - old_row[i]);
         }
     }
     converted(result, canvas.type()).copyTo(canvas(area));

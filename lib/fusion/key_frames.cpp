@@ -4,14 +4,18 @@
 #include <opencv2/core.hpp>
 
 #include "lib/fusion/flow.hpp"
-#include "lib/fusion/weights.hpp"
 #include "lib/imaging/geometry.hpp"
 
 namespace unshimmer::fusion {
 namespace {
 
-/// A face of which any part would be more than this much the unfused frame is fused itself.
-constexpr double most_own_share = 0.5;
+/// Whether any part of a face, from the brows to the mouth, would be mostly the unfused frame.
+bool leaves_features_raw(const Tween& tween) {
+    const cv::Mat& own = tween.own.weight;
+    const cv::Mat features =
+        own(cv::Range(own.rows * 3 / 8, own.rows * 13 / 16 + 1), cv::Range(own.cols * 5 / 16, own.cols * 11 / 16 + 1));
+    return cv::norm(features, cv::NORM_INF) > 0.5;
+}
 
 /// What fusing a key found of one frame in its burst.
 struct Link {
@@ -85,7 +89,7 @@ std::optional<Tween> KeyFrames::tween(std::int64_t tick, const BurstAt& burst_at
     if (!of_before || !of_after) return {};
 
     Tween tween = tween_of(tick, before, *of_before, after, *of_after);
-    if (subject_ == Subject::face && cv::norm(middle_of(tween.own.weight), cv::NORM_INF) > most_own_share) return {};
+    if (subject_ == Subject::face && leaves_features_raw(tween)) return {};
     return tween;
 }
 

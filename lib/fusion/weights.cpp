@@ -40,6 +40,12 @@ cv::Mat mismatch_of(const cv::Mat& a, const cv::Mat& b, const cv::Mat& contrast)
     return pooled(difference.mul(difference), 0.7) / contrast;
 }
 
+/// Where a crop has its face.
+cv::Mat middle_of(const cv::Mat& cells) {
+    return cells(cv::Range(cells.rows / 4, cells.rows - cells.rows / 6),
+                 cv::Range(cells.cols / 4, cells.cols - cells.cols / 4));
+}
+
 /// The mismatch that turbulence and noise account for: that of the frames most like the anchor. If those differ from
 /// it far more than neighbouring frames do from each other, the anchor is the odd one.
 float usual_mismatch(const std::vector<cv::Mat>& frames, const std::vector<cv::Mat>& mismatches, std::size_t anchor,
@@ -71,11 +77,6 @@ cv::Mat with_whole_things(const cv::Mat& weights) {
 }
 
 }  // namespace
-
-cv::Mat middle_of(const cv::Mat& cells) {
-    return cells(cv::Range(cells.rows / 4, cells.rows - cells.rows / 6),
-                 cv::Range(cells.cols / 4, cells.cols - cells.cols / 4));
-}
 
 std::vector<cv::Mat> agreement(const std::vector<cv::Mat>& frames, std::size_t anchor, const Texture& texture,
                                Subject subject) {

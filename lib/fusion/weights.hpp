@@ -9,9 +9,6 @@
 /// How much each part of each frame counts. Frames are registered lumas of one size, and weights are on their cells.
 namespace unshimmer::fusion {
 
-/// The cells in which a crop has its face.
-cv::Mat middle_of(const cv::Mat& cells);
-
 /// 1 where a frame shows what the anchor shows, and 0 where it shows another pose, expression or person. Turbulence and
 /// noise make all frames differ everywhere, so a difference is judged against those of the most alike frames.
 /// A face that differs over most of its detail is 0 throughout. In a scene, all of a thing that moved is 0, and so is a

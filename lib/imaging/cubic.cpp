@@ -62,6 +62,13 @@ UNSHIMMER_VECTORISED void interpolate(const cv::Mat& padded, cv::Size2f size, st
     }
 }
 
+UNSHIMMER_VECTORISED void place_along(const cv::Vec2d& start, const cv::Vec2d& step, std::span<cv::Point2f> places) {
+    for (int i = 0; i < int(places.size()); ++i) {
+        places[i].x = float(start[0] + step[0] * i);
+        places[i].y = float(start[1] + step[1] * i);
+    }
+}
+
 }  // namespace
 
 CubicPicture::CubicPicture(const cv::Mat& picture, Decoder decode, const cv::Mat& mask)
@@ -101,11 +108,7 @@ cv::Mat CubicPicture::warped(const cv::Matx23d& to_picture, cv::Size size) const
     std::vector<cv::Point2f> places(size.width);
     std::vector<Channels> pixels(size.width);
     for (int y = 0; y < size.height; ++y) {
-        const cv::Vec2d start = to_picture * cv::Vec3d(0, y, 1), along = to_picture * cv::Vec3d(1, 0, 0);
-        for (int x = 0; x < size.width; ++x) {
-            places[x].x = float(start[0] + along[0] * x);
-            places[x].y = float(start[1] + along[1] * x);
-        }
+        place_along(to_picture * cv::Vec3d(0, y, 1), to_picture * cv::Vec3d(1, 0, 0), places);
         read(places, pixels.data());
         store(pixels, result.row(y));
     }

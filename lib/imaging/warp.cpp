@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <opencv2/imgproc.hpp>
 
 #include "lib/imaging/cubic.hpp"
 #include "lib/imaging/geometry.hpp"
 #include "lib/imaging/pixels.hpp"
+#include "lib/imaging/vectorised.hpp"
 
 namespace unshimmer::imaging {
 
@@ -17,6 +19,31 @@ constexpr double footprint_sigma = 0.4;
 
 /// The blur that widens a source pixel's footprint to that of a result pixel `1 / scale` times as large.
 double low_pass_sigma(double scale) { return footprint_sigma * std::sqrt(std::max(1 / (scale * scale) - 1, 1e-6)); }
+
+UNSHIMMER_VECTORISED void add_to(std::span<float> sums, const float* values) {
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i];
+}
+
+/// The means of blocks of RGB floats. `cv::resize` has no vector code for these, and takes several times as long.
+cv::Mat block_means(const cv::Mat& picture, int side) {
+    cv::Mat result(picture.size() / side, CV_32FC3);
+    std::vector<float> sums(3 * picture.cols + 1);  // a vector is loaded from the last pixel too
+    std::vector<Channels> means(result.cols);
+    for (int y = 0; y < result.rows; ++y) {
+        std::copy_n(picture.ptr<float>(y * side), sums.size() - 1, sums.begin());
+        for (int i = 1; i < side; ++i) add_to({sums.data(), sums.size() - 1}, picture.ptr<float>(y * side + i));
+        for (const float* next = sums.data(); Channels& mean : means) {
+            Channels sum{}, pixel;
+            for (int i = 0; i < side; ++i, next += 3) {
+                std::memcpy(&pixel, next, sizeof pixel);
+                sum += pixel;
+            }
+            mean = sum * (1.0F / float(side * side));
+        }
+        store(means, result.row(y));
+    }
+    return result;
+}
 
 }  // namespace
 
@@ -60,6 +87,8 @@ cv::Mat validity(cv::Size picture, const cv::Matx23d& transform, cv::Size size) 
 
 cv::Mat resample(const cv::Mat& picture, cv::Size size) {
     if (size == picture.size()) return picture;
+    const int factor = picture.cols / size.width;
+    if (picture.type() == CV_32FC3 && size * factor == picture.size()) return block_means(picture, factor);
     const bool shrinks = size.width <= picture.cols && size.height <= picture.rows;
     cv::Mat result;
     cv::resize(picture, result, size, 0, 0, shrinks ? cv::INTER_AREA : cv::INTER_CUBIC);

@@ -39,7 +39,7 @@ struct Fuse {
                                             "make a still of each track; unless set, it does if they are read"};
     Param<int> poses{
         "poses", 1, {1, 16}, "the most stills for a head that turns or talks; `combine` makes them one again"};
-    KeyEvery key_every{usual_face_key_every};
+    KeyEvery key_every;
     Input found{"faces", "faces", needs("crop", "track", "last", "frame", "time")};
     Output faces{"faces", "faces", adds("fused", "noise", "support", "shimmer")};
     Output stills{"stills", "faces",

@@ -54,7 +54,7 @@ struct FuseScene {
                                      {1, 256},
                                      "how many frames to fuse: unless set, 15 for video and up to 128 for a still",
                                      "frames"};
-    KeyEvery key_every{usual_scene_key_every};
+    KeyEvery key_every;
     Input filmed{"frame", "frame", needs("image"), Input::optional};
     Input camera{"camera", "camera", needs("shot", "pose", "steady_pose"), Input::optional};
     Output video{"frame", "frame", adds("fused", "unrounded", "noise", "support", "shimmer")};

@@ -24,12 +24,12 @@ struct TweenFaces {
     static constexpr auto name = "tween";
     static constexpr auto help = "Makes the faces between key frames from the restored keys.";
 
-    KeyEvery key_every{usual_face_key_every};
+    KeyEvery key_every;
     Input keys{"faces", "faces", needs("crop", "track")};
     Input tweens{"tweens", "tweens", {}, Input::optional};
     Output faces{"faces", "faces"};
 
-    Window window() const { return {key_every.frames() - 1, key_every.frames() - 1}; }
+    Window window() const { return key_every.reach(); }
 
     void process(Call& call) const {
         std::vector<Face> all = call.get(keys).items();

@@ -12,12 +12,12 @@ struct TweenScene {
     static constexpr auto name = "tween-scene";
     static constexpr auto help = "Makes the frames between key frames from the sharpened keys.";
 
-    KeyEvery key_every{usual_scene_key_every};
+    KeyEvery key_every;
     Input keys{"frame", "frame", needs("image"), Input::optional};
     Input tweens{"tweens", "tweens", {}, Input::optional};
     Output frame{"frame", "frame"};
 
-    Window window() const { return {key_every.frames() - 1, key_every.frames() - 1}; }
+    Window window() const { return key_every.reach(); }
 
     void process(Call& call) const {
         if (call.get(tweens).size() == 0) return call.set(frame, call.get(keys));

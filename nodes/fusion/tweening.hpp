@@ -1,34 +1,28 @@
 #pragma once
 
 #include <algorithm>
-#include <unshimmer/call.hpp>
 #include <unshimmer/opencv.hpp>
+#include <unshimmer/plugin.hpp>
 
 #include "lib/fusion/tween.hpp"
 
 /// What the nodes that fuse key frames share with those that make the frames between.
 namespace unshimmer::fusion {
 
-inline constexpr int usual_face_key_every = 4, usual_scene_key_every = 7;
-
 /// The parameter that both nodes of such a pair have, and that must be the same in both.
-class KeyEvery {
-public:
-    explicit KeyEvery(int usual) : usual_(usual) {}
-
-    int frames() const { return given_->value_or(usual_); }
+struct KeyEvery {
+    Param<int> frames{"key_every",
+                      8,
+                      {1, 16},
+                      "fuse and restore only frames up to this far apart, and blend those between from them; 1 works "
+                      "on every frame",
+                      "frames"};
 
     /// Every frame between two keys must be in the bursts of both.
-    int within(int burst_length) const { return std::clamp((burst_length - 1) / 2, 1, frames()); }
+    int within(int burst_length) const { return std::clamp((burst_length - 1) / 2, 1, *frames); }
 
-private:
-    Param<std::optional<int>> given_{"key_every",
-                                     std::nullopt,
-                                     {1, 16},
-                                     "fuse and restore only frames this far apart, and blend those between from them: "
-                                     "unless set, 4 for faces and 7 for whole frames; 1 works on every frame",
-                                     "frames"};
-    int usual_;
+    /// How far from a frame between them its keys can be.
+    Window reach() const { return {frames - 1, frames - 1}; }
 };
 
 /// One item of a `tweens` list.

@@ -16,11 +16,10 @@ def backdrop(height: int) -> str:
     return f"{tiles},loop=-1:1,setpts=N/{RATE}/TB,fps={RATE},crop={height * 16 // 9}:{height}:n:0"
 
 
-def film(path: Path, sources: Command, scene: str, *encoding: str | int) -> Path:
-    """Adds a little noise."""
+def film(path: Path, sources: Command, scene: str, *encoding: str | int, noise: int = 4) -> Path:
     partial = path.with_name("partial.mp4")
     usual: Command = ["-frames:v", FRAMES, "-preset", "veryfast", "-crf", 20]
-    output_of([*FFMPEG, *sources, "-filter_complex", f"{scene},noise=alls=4:allf=t", *usual, *encoding, partial])
+    output_of([*FFMPEG, *sources, "-filter_complex", f"{scene},noise=alls={noise}:allf=t", *usual, *encoding, partial])
     return partial.rename(path)
 
 
@@ -42,7 +41,7 @@ def two_heads(bench: Bench) -> Path:
         return path
     if not source.exists():
         raise Absent(source)
-    return film(path, ["-stream_loop", -1, "-i", source], "scale=1280:720,gblur=sigma=3")
+    return film(path, ["-stream_loop", -1, "-i", source], "scale=1280:720,gblur=sigma=3", noise=0)
 
 
 def ten_faces(bench: Bench) -> Path:
