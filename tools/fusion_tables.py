@@ -164,7 +164,7 @@ def words_in(tile: Picture, work: Path) -> set[str]:
 
 
 def text(given: argparse.Namespace) -> None:
-    """The video has six filmed tiles on its left, and another method's output on its right. WORDS has a line for each."""
+    """The video has six filmed tiles on its left, and another method's output on its right. WORDS: a line for each."""
     given.work.mkdir(parents=True, exist_ok=True)
     run("ffmpeg", "-y", "-i", given.video, "-vf", "select=eq(n\\,20)", "-frames:v", 1, given.work / "frame.png")
     frame = read(given.work / "frame.png")

@@ -74,7 +74,8 @@ TEST_F(KeyFrames, WhatAFaceDoesInOnlyOneFrameShowsInThatFrameAlone) {
 
 TEST_F(KeyFrames, FacesBetweenKeysAreReportedAsRestoredAndGenerated) {
     after({"restore", "--report", folder / "report.json"}, filmed(imaging::luma(head()), 10, 2));
-    const auto faces = nlohmann::json::parse(read_file(folder / "report.json"))["runs"][0]["clips"][0]["notes"]["face"];
+    const auto report = nlohmann::json::parse(read_file(folder / "report.json"));
+    const auto& faces = report["runs"][0]["clips"][0]["notes"]["face"].front();
     ASSERT_EQ(faces.size(), 10U);
     for (std::size_t t = 0; t < faces.size(); ++t) {
         EXPECT_EQ(faces[t]["frame"], t);
