@@ -58,7 +58,7 @@ Command train_command() {
                     {"model", "MODEL", "the same as --start", Option::own}},
         .listed = {"steps",     "minutes", "resume",      "start",    "batch",       "rate",       "device",
                    "precision", "size",    "aligned",     "detector", "degradation", "recogniser", "prior",
-                   "forks",     "preset",  "progressive", "teacher",  "portraits",   "mine"},
+                   "forks",     "preset",  "progressive", "teacher",  "portraits",   "mine",       "features"},
         .examples = {"train lttgan photos -o mine.safetensors --start lttgan --minutes 10",
                      "train atddpm crops -o big.safetensors --aligned --size 256 --progressive --steps 50000 --resume",
                      "train detector labelled -o finder.safetensors --start detector-2 --mine detector-2",

@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "lib/network/builder/graph.hpp"
+#include "lib/network/models/layers.hpp"
 #include "lib/network/weights.hpp"
 
 /// VGG-16 as LPIPS uses it, for the metric and for training's losses. Its weights are torchvision's `features.N`, of
@@ -19,11 +19,7 @@ inline constexpr std::array<VggStage, 5> vgg_stages{{{0, 2}, {5, 2}, {10, 3}, {1
 
 /// One stage's features. The first takes RGB from -1 to 1.
 inline network::Term vgg_stage(network::Term x, std::size_t stage, const network::Weights& weights) {
-    const auto per_channel = [](const std::array<float, 3>& values) {
-        return constant(network::Tensor({1, 3, 1, 1}, values));
-    };
-    if (stage == 0)
-        x = (x - per_channel({-0.030F, -0.088F, -0.188F})) * per_channel({1 / 0.458F, 1 / 0.448F, 1 / 0.450F});
+    if (stage == 0) x = imagenet_normalised(x);
     const auto [first_layer, convolutions] = vgg_stages.at(stage);
     for (int i = 0; i < convolutions; ++i) {
         const std::string name = "features." + std::to_string(first_layer + 2 * i);

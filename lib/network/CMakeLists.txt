@@ -7,7 +7,7 @@ add_library(unshimmer_network SHARED
     run/backend.cpp run/batch.cpp run/gpu_queue.cpp run/network.cpp run/openvino_net.cpp run/replica.cpp
     run/replica_pool.cpp run/watch.cpp
     models/critic.cpp models/denoiser.cpp models/detector.cpp models/filter.cpp models/generator.cpp models/lttgan.cpp
-    models/prior.cpp models/untrained.cpp)
+    models/prior.cpp models/projection.cpp models/resnet.cpp models/untrained.cpp)
 add_library(unshimmer::network ALIAS unshimmer_network)
 set_target_properties(unshimmer_network PROPERTIES CXX_VISIBILITY_PRESET default)
 target_include_directories(unshimmer_network PUBLIC ${PROJECT_SOURCE_DIR})

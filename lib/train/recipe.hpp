@@ -43,6 +43,7 @@ struct PriorRecipe {
     int size_px = 128;
     double r1 = 10;
     double augment = 0;
+    std::optional<network::Weights> features;  ///< a folded ResNet
 };
 
 struct LttGanRecipe {

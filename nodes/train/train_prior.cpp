@@ -1,3 +1,4 @@
+#include "lib/network/models/resnet.hpp"
 #include "sink.hpp"
 
 namespace unshimmer::train {
@@ -15,11 +16,16 @@ struct TrainPrior : Sink {
                           0.5,
                           {0, 1},
                           "the chance of each change to a picture that the discriminator sees; raise it for few faces"};
+    Param<std::optional<std::string>> features{
+        "features", std::nullopt,
+        "a ResNet for a second discriminator to look through, such as resnet18: a model's name, or a file"};
 
     TrainPrior() : Sink({"prior", "faces", nullptr, "clean"}) {}
 
     void setup(Call& call) {
-        begin(call, PriorRecipe{size.px(), r1, augment}, {.muon_rate = 8e-4, .averaging = 0.998});
+        PriorRecipe recipe{size.px(), r1, augment};
+        if (*features) recipe.features = folded_resnet(read_weights(**features, call));
+        begin(call, recipe, {.muon_rate = 8e-4, .averaging = 0.998});
     }
 };
 

@@ -4,31 +4,21 @@
 
 namespace unshimmer::network {
 
-namespace {
-
-constexpr std::array input_names{"picture", "shallow", "deep"};
-constexpr std::array input_gains{2.0, 8.0, 8.0};  // which bring each near unit variance
-constexpr int heads = 3;
-
-}  // namespace
-
-Graph critic_graph(const CriticLayout& layout, const std::array<Shape, 3>& shapes) {
+Graph critic_graph(const CriticLayout& layout, const std::vector<Shape>& shapes) {
     Graph graph;
-    for (int head = 0; head < heads; ++head) {
+    for (int head = 0; const auto& [gain, widths] : layout) {
         const std::string name = item("critic", head);
-        Term x = graph.inputs.emplace_back(input(input_names[head], shapes[head])) * input_gains[head];
-        for (int layer = 0; layer < std::ssize(layout.widths[head]); ++layer) {
-            x = leaky(convolution(x, item(name, layer), layout.widths[head][layer], {4, 2, 1}));
-        }
-        graph.outputs.emplace_back(item("score", head), convolution(x, name + ".score", 1));
+        Term x = graph.inputs.emplace_back(input(item("view", head), shapes.at(head))) * gain;
+        for (int layer = 0; const int width : widths) x = leaky(convolution(x, item(name, layer++), width, {4, 2, 1}));
+        graph.outputs.emplace_back(item("score", head++), convolution(x, name + ".score", 1));
     }
     return graph;
 }
 
 std::vector<std::string> spectrally_normalised(const CriticLayout& layout) {
     std::vector<std::string> names;
-    for (int head = 0; head < heads; ++head) {
-        for (int layer = 0; layer < std::ssize(layout.widths[head]); ++layer) {
+    for (int head = 0; head < std::ssize(layout); ++head) {
+        for (int layer = 0; layer < std::ssize(layout[head].widths); ++layer) {
             names.push_back(item(item("critic", head), layer) + ".weight");
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "lib/network/builder/graph.hpp"
@@ -18,6 +19,12 @@ Term residual_block(const Term& x, const std::string& name, const auto& activati
 
 /// One value for each item and channel, shaped to broadcast over a picture.
 inline Term per_channel(const Term& values) { return reshape(values, {values.side(0), values.side(1), 1, 1}); }
+
+/// RGB from -1 to 1, as the networks that were trained on ImageNet take it.
+inline Term imagenet_normalised(const Term& x) {
+    const auto rgb = [](const std::array<float, 3>& values) { return constant(Tensor({1, 3, 1, 1}, values)); };
+    return (x - rgb({-0.030F, -0.088F, -0.188F})) * rgb({1 / 0.458F, 1 / 0.448F, 1 / 0.450F});
+}
 
 /// StyleGAN2's activation.
 inline Term leaky(const Term& x) { return leaky_relu(x, 0.2F); }

@@ -86,8 +86,18 @@ FilterLayout filter_layout(Build build) {
 }
 
 CriticLayout critic_layout(Build build) {
-    if (build == Build::tiny) return {{{{tiny_width, tiny_width}, {tiny_width}, {tiny_width}}}};
-    return {{{{32, 64, 96}, {48, 96}, {64, 96}}}};
+    if (build == Build::tiny) return {{2, {tiny_width, tiny_width}}, {8, {tiny_width}}, {8, {tiny_width}}};
+    return {{2, {32, 64, 96}}, {8, {48, 96}}, {8, {64, 96}}};
+}
+
+CriticLayout projected_critic_layout(const std::vector<Shape>& views, Build build) {
+    CriticLayout layout;
+    for (const Shape& view : views) {
+        std::vector<int>& widths = layout.emplace_back(1).widths;
+        for (int side = view[2] / 2; widths.empty() || side >= 4; side /= 2)
+            widths.push_back(build == Build::tiny ? tiny_width : std::clamp(1024 / side, 64, 192));
+    }
+    return layout;
 }
 
 Weights initial_weights(const Graph& graph, std::uint64_t seed) {

@@ -24,7 +24,12 @@ LttGanLayout lttgan_layout(const PriorLayout& prior, int forks);
 
 DetectorLayout detector_layout(Build build = Build::standard);
 FilterLayout filter_layout(Build build = Build::standard);
+
+/// The heads on a picture, and on the unit-length features of VGG-16's relu2_2 and relu3_3.
 CriticLayout critic_layout(Build build = Build::standard);
+
+/// The heads on the views of `projection_graph`, each of which halves its view until that is 4 px or less.
+CriticLayout projected_critic_layout(const std::vector<Shape>& views, Build build = Build::standard);
 
 /// Every parameter of the graph, drawn as it asks. Each depends only on the seed and on its own name and shape.
 Weights initial_weights(const Graph& graph, std::uint64_t seed);

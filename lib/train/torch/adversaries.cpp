@@ -1,10 +1,17 @@
 #include "lib/train/torch/adversaries.hpp"
 
+#include "lib/network/models/projection.hpp"
 #include "lib/train/torch/losses.hpp"
 
 namespace unshimmer::train {
 
 namespace {
+
+std::vector<network::Shape> shapes_of(const std::vector<at::Tensor>& tensors) {
+    std::vector<network::Shape> shapes(tensors.size());
+    std::ranges::transform(tensors, shapes.begin(), shape_of);
+    return shapes;
+}
 
 Interpreter::Builder discriminator_builder(const network::Weights& prior) {
     return [layout = network::PriorLayout::of(prior)](const network::Shape& shape) {
@@ -12,23 +19,17 @@ Interpreter::Builder discriminator_builder(const network::Weights& prior) {
     };
 }
 
-/// The critic's heads for as many views as there are, which keep their proportions to the first.
 Interpreter::Builder critic_builder(const network::CriticLayout& layout, const std::vector<at::Tensor>& typical) {
-    std::array<network::Shape, 3> shapes;
-    for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i] = shape_of(typical[std::min(i, typical.size() - 1)]);
-    return [layout, shapes, heads = typical.size()](const network::Shape& first) mutable {
+    return [layout, shapes = shapes_of(typical)](const network::Shape& first) mutable {
         for (network::Shape& shape : shapes) shape[0] = first[0];
-        network::Graph graph = critic_graph(layout, shapes);
-        graph.inputs.erase(graph.inputs.begin() + heads, graph.inputs.end());
-        graph.outputs.erase(graph.outputs.begin() + heads, graph.outputs.end());
-        return graph;
+        return critic_graph(layout, shapes);
     };
 }
 
 network::Weights first_singular_vectors(const network::CriticLayout& layout, const Tensors& weights) {
     network::Weights vectors;
     for (const std::string& name : spectrally_normalised(layout)) {
-        if (weights.contains(name)) vectors.tensors[name] = network::Tensor({shape_of(weights.at(name))[0]}, 1);
+        vectors.tensors[name] = network::Tensor({shape_of(weights.at(name))[0]}, 1);
     }
     return vectors;
 }
@@ -102,6 +103,27 @@ Contest Critic::contest(const std::vector<at::Tensor>& made, const std::vector<a
     optimiser_.step(loss, rate);
     for (const at::Tensor& map : scores(made)) makers.push_back(adversarial_loss(map));
     return {{{"critic", loss}}, at::stack(makers).mean()};
+}
+
+ProjectedCritic::ProjectedCritic(const network::Weights& folded_resnet, const Settings& settings,
+                                 const Hardware& hardware, State& state)
+    : augment_(settings.augment), projection_(std::bind_front(network::projection_graph, folded_resnet), hardware) {
+    const network::Graph graph = projection_graph(folded_resnet, {1, 3, settings.size_px, settings.size_px});
+    network::Weights weights = folded_resnet;
+    weights.tensors.merge(initial_weights(graph, settings.seed).tensors);
+    weights_ = frozen(graph, weights, hardware);
+    const std::vector<at::Tensor> typical =
+        projection_(weights_, {at::zeros({1, 3, settings.size_px, settings.size_px}, hardware.device)});
+    critic_.emplace(network::projected_critic_layout(shapes_of(typical), settings.build), typical, settings.seed,
+                    hardware, state);
+}
+
+Contest ProjectedCritic::contest(const at::Tensor& made, const at::Tensor& real, at::Generator& random) {
+    const auto views = [&](const at::Tensor& pictures) {
+        return projection_(weights_, {augmented(pictures, augment_, random)});
+    };
+    const std::vector<at::Tensor> made_views = views(made);  // first, so that the draws have one order
+    return critic_->contest(made_views, views(real));
 }
 
 at::Tensor augmented(const at::Tensor& pictures, double chance, at::Generator& random) {

@@ -5,7 +5,7 @@
 #include "lib/train/torch/optimiser.hpp"
 
 /// The networks that learn to tell made faces from real ones. Each `contest` first takes one step of its own, and then
-/// loss_networks the made faces again.
+/// judges the made faces again.
 namespace unshimmer::train {
 
 struct Contest {
@@ -39,10 +39,10 @@ private:
     Optimiser optimiser_;
 };
 
-/// Small hinge discriminators with spectral normalisation: one on the picture, and one on each of two of VGG's taps.
+/// Small hinge discriminators with spectral normalisation: one on each view of the pictures.
 class Critic {
 public:
-    /// `typical` is what `contest` will be given. With the picture alone, there is only the first.
+    /// `typical` is what `contest` will be given: a view for each head.
     Critic(const network::CriticLayout& layout, const std::vector<at::Tensor>& typical, std::uint64_t seed,
            const Hardware& hardware, State& state);
 
@@ -55,6 +55,29 @@ private:
     Interpreter network_;
     Optimiser optimiser_;
     Parameters singular_vectors_;  ///< the first left one of each normalised weight, as far as it is known
+};
+
+/// A critic on a frozen ResNet's features, which already tell what a thing is, so it has little to learn (Sauer et al.
+/// 2021).
+class ProjectedCritic {
+public:
+    struct Settings {
+        int size_px;
+        double augment;
+        network::Build build;
+        std::uint64_t seed;
+    };
+
+    ProjectedCritic(const network::Weights& folded_resnet, const Settings& settings, const Hardware& hardware,
+                    State& state);
+
+    Contest contest(const at::Tensor& made, const at::Tensor& real, at::Generator& random);
+
+private:
+    double augment_;
+    Interpreter projection_;
+    Tensors weights_;
+    std::optional<Critic> critic_;
 };
 
 /// Changes each picture's brightness, saturation, contrast and position, and cuts a part out, each with a `chance`,

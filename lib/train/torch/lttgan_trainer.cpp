@@ -50,7 +50,10 @@ public:
             std::mt19937_64 random;
             const at::Tensor blank = at::zeros({1, 3, layout.size_px(), layout.size_px()}, hardware_.device);
             const at::Tensor seen = Glimpse(layout.size_px(), hardware_, random)(blank);
-            critic_.emplace(critic_layout(basics.build), critic_views(seen, taps_of(seen)), seed_, hardware_, state_);
+            const std::vector<at::Tensor> views = critic_views(seen, taps_of(seen));
+            network::CriticLayout heads = critic_layout(basics.build);
+            heads.resize(views.size());
+            critic_.emplace(heads, views, seed_, hardware_, state_);
         }
     }
 

@@ -12,7 +12,11 @@ public:
         : TorchTrainer(basics, prior_graph(layout), first, Optimiser::adversarial),
           layout_(layout),
           generator_([layout](const network::Shape& shape) { return mixing_prior_graph(layout, shape[0]); }, hardware_),
-          discriminator_(first, {recipe.r1, recipe.augment, basics.muon}, hardware_, state_) {}
+          discriminator_(first, {recipe.r1, recipe.augment, basics.muon}, hardware_, state_) {
+        if (!recipe.features) return;
+        const ProjectedCritic::Settings settings{layout.size_px(), recipe.augment, basics.build, seed_};
+        critic_.emplace(*recipe.features, settings, hardware_, state_);
+    }
 
 private:
     /// A face takes its finer levels' styles from a second noise, with a chance of `mixing`.
@@ -29,10 +33,16 @@ private:
         constexpr double mixing = 0.5;
         at::Generator random = hardware_.generator(step.seed);
         const at::Tensor real = pictures(batch, &Sample::wanted, hardware_, layout_.size_px());
-        const Contest contest =
-            discriminator_.contest(drawn(current_, real.size(0), mixing, random), real, step.index, step.rate, random);
-        tally(contest.own_losses);
-        descend({{"generator", contest.maker_loss}}, step);
+        const at::Tensor made = drawn(current_, real.size(0), mixing, random);
+        const Contest on_pixels = discriminator_.contest(made, real, step.index, step.rate, random);
+        tally(on_pixels.own_losses);
+        Tensors losses{{"generator", on_pixels.maker_loss}};
+        if (critic_) {
+            const Contest on_features = critic_->contest(made, real, random);
+            tally(on_features.own_losses);
+            losses["projected"] = on_features.maker_loss;
+        }
+        descend(losses, step);
     }
 
     /// `diversity` is the deviation among made faces over that among real ones: it falls as the generator collapses.
@@ -58,6 +68,7 @@ private:
     network::PriorLayout layout_;
     Interpreter generator_;
     Discriminator discriminator_;
+    std::optional<ProjectedCritic> critic_;
 };
 
 }  // namespace

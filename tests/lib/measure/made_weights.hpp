@@ -37,6 +37,30 @@ inline network::Weights narrow_vgg() {
     return weights;
 }
 
+/// A ResNet of four stages with one block each, and 8 to 20 channels.
+inline network::Weights narrow_resnet() {
+    network::Weights weights{"narrow", {}};
+    int phase = 0;
+    const auto add = [&](const std::string& convolution, const std::string& normalisation,
+                         const network::Shape& shape) {
+        weights.tensors[convolution + ".weight"] = made_tensor(shape, phase++, 0.2);
+        for (const char* part : {".weight", ".bias", ".running_mean", ".running_var"}) {
+            network::Tensor& values = weights.tensors[normalisation + part] = made_tensor({shape[0]}, phase++, 0.3);
+            for (float& value : values.values()) value += 0.5F;
+        }
+    };
+    add("conv1", "bn1", {8, 3, 7, 7});
+    for (int stage = 1, inputs = 8; stage <= 4; ++stage) {
+        const std::string block = "layer" + std::to_string(stage) + ".0.";
+        const int width = 4 + 4 * stage;
+        add(block + "conv1", block + "bn1", {width, inputs, 3, 3});
+        add(block + "conv2", block + "bn2", {width, width, 3, 3});
+        if (stage > 1) add(block + "downsample.0", block + "downsample.1", {width, inputs, 1, 1});
+        inputs = width;
+    }
+    return weights;
+}
+
 /// A pristine model for NIQE in which every feature has a mean and a deviation of 1/4.
 inline network::Weights plain_niqe_model() {
     network::Tensor covariance({36, 36}, 0.0F);

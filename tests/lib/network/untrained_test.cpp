@@ -135,7 +135,7 @@ TEST_F(Prior, DiscriminatorSeesTheOthersOfAPicturesGroupAndNoMore) {
 }
 
 TEST(Critic, HasAMapForEachInputAndNormalisesAllButItsLastLayers) {
-    const Graph graph = critic_graph(critic_layout(), {{{2, 3, 64, 64}, {2, 128, 32, 32}, {2, 256, 16, 16}}});
+    const Graph graph = critic_graph(critic_layout(), {{2, 3, 64, 64}, {2, 128, 32, 32}, {2, 256, 16, 16}});
     EXPECT_EQ(graph.outputs.at(0).second.shape(), (Shape{2, 1, 8, 8}));
     EXPECT_EQ(graph.outputs.at(2).second.shape(), (Shape{2, 1, 4, 4}));
     const Weights weights = initial_weights(graph, 1);

@@ -78,7 +78,7 @@ TEST(AgreesWithOpenCv, OnTheRecogniser) { expect_agreement(recognise::dlib_graph
 
 TEST(AgreesWithOpenCv, OnThePriorItsDiscriminatorAndTheCritic) {
     const PriorLayout layout = prior_layout(32, Build::tiny);
-    const std::array<Shape, 3> views{{{2, 3, 32, 32}, {2, 12, 16, 16}, {2, 16, 8, 8}}};
+    const std::vector<Shape> views{{2, 3, 32, 32}, {2, 12, 16, 16}, {2, 16, 8, 8}};
     for (const Graph& graph : {mixing_prior_graph(layout, 4), discriminator_graph(layout, 8),
                                critic_graph(critic_layout(Build::tiny), views)}) {
         expect_agreement(graph, stirred(graph));

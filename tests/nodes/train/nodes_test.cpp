@@ -130,6 +130,22 @@ TEST_F(Training, ThePriorLearnsToDrawItsPictures) {
 }
 
 TEST_F(Training, AResumedPriorEqualsAnUnbrokenOne) { expect_exact_resumption("prior", {}, 18, 7); }
+
+TEST_F(Training, APriorsCriticOnFeaturesLearnsMovesTheGeneratorAndResumes) {
+    const std::string resnet =
+        folder.write("resnet.safetensors", to_safetensors(test::narrow_resnet(), network::Storage::fp32));
+    const Value without = Value::record({{"overwrite", true}, {"augment", 0}}), with = without.with("features", resnet);
+    EXPECT_FALSE(train("prior", without, 1)["losses"].has("critic"));
+    const network::Weights alone = network::read_safetensors(output);
+    const auto first = train("prior", with, 1)["losses"].get<double>("critic");
+    EXPECT_GT(cv::norm(alone.at("generator.constant").row(),
+                       network::read_safetensors(output).at("generator.constant").row()),
+              0);
+    const Value still_generator = with.with("rate", 0);  // the critic has a rate of its own
+    EXPECT_LT(train("prior", still_generator, 50)["losses"].get<double>("critic"), 0.7 * first);
+    expect_exact_resumption("prior", Value::record({{"features", resnet}}), 6, 3);
+}
+
 TEST_F(Training, AResumedDetectorEqualsAnUnbrokenOne) { expect_exact_resumption("detector", {}, 6, 3); }
 
 TEST_F(Training, AResumedLttGanEqualsAnUnbrokenOne) {
