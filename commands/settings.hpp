@@ -13,7 +13,8 @@ using Names = std::vector<std::string>;
 
 /// The options of `degrade` that are only for turbulence.
 inline const Names of_air{"strength", "aperture"};
-inline const Names of_filming{"sampling", "correlation", "noise", "sway", "shrink", "shake", "pan", "wind", "exposure", "cn2"};
+inline const Names of_filming{"sampling", "correlation", "noise", "sway",     "shrink",
+                              "shake",    "pan",         "wind",  "exposure", "cn2"};
 inline const Names of_path{"distance", "diameter", "wavelength", "pixel"};
 
 /// Whether it is given, and not as false.
