@@ -37,9 +37,7 @@ public:
     }
 
     Value result() {
-        const Value result = name_ == "enrol"                           ? enrol()
-                             : name_ == "verify" || name_ == "identify" ? compare()
-                                                                        : process();
+        Value result = name_ == "enrol" ? enrol() : name_ == "verify" || name_ == "identify" ? compare() : process();
         if (stop_) return {};
         if (!faults_.empty()) throw RunError(fmt::to_string(fmt::join(faults_, "\n")), result);
         return result;

@@ -13,9 +13,9 @@ namespace unshimmer::network {
 /// Every node's `precision` parameter.
 struct Precision : Param<std::string> {
     Precision()
-        : Param("precision", "auto", one_of("auto", "bf16", "fp32", "portable"),
-                "the networks' arithmetic: auto is bf16 on a processor that has it, fp16 on a GPU, and otherwise fp32; "
-                "portable is fp32 on OpenCV's own, slower back end") {}
+        : Param("precision", "auto", one_of("auto", "bf16", "int8", "fp32", "portable"),
+                "the networks' arithmetic: auto is bf16 on a processor that has it, fp16 on a GPU, and otherwise int8, "
+                "which is fp32 for weights with no ranges; portable is fp32 on OpenCV's own, slower back end") {}
 };
 
 /// The back end for a node's `precision` on the run's device. On a GPU the node also gets threads of its own, which

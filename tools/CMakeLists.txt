@@ -13,5 +13,8 @@ add_custom_command(OUTPUT ${dlib_weights} COMMAND convert_dlib ${UNSHIMMER_DLIB_
     DEPENDS convert_dlib COMMENT "Converting dlib's recogniser" VERBATIM)
 add_custom_target(dlib_weights DEPENDS ${dlib_weights})
 
+add_executable(measure_ranges EXCLUDE_FROM_ALL measure_ranges.cpp)
+target_link_libraries(measure_ranges PRIVATE unshimmer::network unshimmer::files opencv_imgcodecs)
+
 add_executable(fit_head EXCLUDE_FROM_ALL fit_head.cpp)
 target_link_libraries(fit_head PRIVATE unshimmer::face unshimmer::recognise opencv_imgcodecs)

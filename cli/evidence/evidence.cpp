@@ -36,13 +36,13 @@ void check_file(const Arguments& arguments, const std::string& option, const cha
     files::check_output(*path, existing(arguments));
 }
 
-/// bf16 rounds differently from one processor to the next.
+/// bf16 and int8 round differently from one processor to the next.
 void require_fp32(graph::Graph& graph) {
     for (graph::GraphNode& node : graph.nodes) {
         for (std::size_t i = 0; i < node.params.size(); ++i) {
             if (node.type->params[i].name != "precision" || node.params[i].kind() != Kind::text) continue;
             const auto precision = node.params[i].as<std::string>();
-            if (precision == "bf16")
+            if (precision == "bf16" || precision == "int8")
                 throw UsageError("--report and --case need fp32, so that another processor can repeat the run");
             if (precision == "auto") node.params[i] = "fp32";
         }

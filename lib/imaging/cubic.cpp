@@ -34,6 +34,7 @@ alignas(64) constexpr auto weights = [] {
 }();
 
 /// In steps from one pixel outside, so that whole pixels number the first tap. What is no number becomes 0.
+// NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and `lround` does not vectorise
 int steps_to(float place, float side) { return int(std::min(std::max(0.0F, place + 1), side + 1) * steps + 0.5F); }
 
 UNSHIMMER_VECTORISED void interpolate(const cv::Mat& padded, cv::Size2f size, std::span<const cv::Point2f> places,

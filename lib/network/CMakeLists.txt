@@ -3,7 +3,8 @@ find_package(ONNX CONFIG REQUIRED)
 # Shared, so that plugins which load the same network share its replicas.
 add_library(unshimmer_network SHARED
     tensor.cpp weights.cpp store/catalogue.cpp store/intact.cpp
-    builder/fixed_noise.cpp builder/fold.cpp builder/graph.cpp builder/onnx.cpp builder/onnx_file.cpp builder/sums.cpp
+    builder/fixed_noise.cpp builder/fold.cpp builder/graph.cpp builder/int8.cpp builder/onnx.cpp builder/onnx_file.cpp
+    builder/sums.cpp
     run/backend.cpp run/batch.cpp run/gpu_queue.cpp run/network.cpp run/openvino_net.cpp run/replica.cpp
     run/replica_pool.cpp run/watch.cpp
     models/critic.cpp models/denoiser.cpp models/detector.cpp models/filter.cpp models/generator.cpp models/lttgan.cpp

@@ -39,8 +39,9 @@ void time_passes(benchmark::State& state, const char* model, Backend backend) {
 
 [[maybe_unused]] const bool registered = [] {
     cv::setNumThreads(1);
-    for (const char* model : {"lttgan", "lttgan-256", "atddpm", "atddpm-256", "detector", "dlib"}) {
+    for (const char* model : {"lttgan", "lttgan-256", "atddpm", "atddpm-256", "detector-2", "dlib"}) {
         for (const auto& [precision, backend] : {std::pair("bf16", Backend::openvino_bf16),
+                                                 {"int8", Backend::openvino_int8},
                                                  {"fp32", Backend::openvino_fp32},
                                                  {"portable", Backend::opencv}}) {
             benchmark::RegisterBenchmark(fmt::format("{}/{}", model, precision), time_passes, model, backend)

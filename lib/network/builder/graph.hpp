@@ -58,7 +58,7 @@ public:
         std::vector<int> settings;
         float number = 0;
         std::string name;  ///< of an input or a parameter
-        Tensor value;      ///< of a constant
+        Tensor value;      ///< of a constant; or, in int8, the range of a convolution's input
         Initial initial;   ///< of a parameter
     };
 

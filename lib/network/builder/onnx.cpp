@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "lib/network/builder/fold.hpp"
+#include "lib/network/builder/int8.hpp"
 #include "lib/network/builder/onnx_file.hpp"
 #include "lib/network/builder/sums.hpp"
 
@@ -116,7 +117,21 @@ public:
         return *this;
     }
 
+    /// These three write the nodes by which a runtime knows to run a convolution in int8.
+    void quantise(const InputLevels& levels) { type("QuantizeLinear").operands(levels); }
+    void dequantise(const InputLevels& levels) { type("DequantizeLinear").operands(levels); }
+
+    void dequantise(const FilterLevels& filters, const Shape& shape) {
+        initializer(onnx::TensorProto::INT8, shape).set_raw_data(filters.levels.data(), filters.levels.size());
+        type("DequantizeLinear").set("axis", 0).operand(filters.steps);
+    }
+
 private:
+    void operands(const InputLevels& levels) {
+        initializer(onnx::TensorProto::FLOAT, {}).add_float_data(levels.step);
+        initializer(onnx::TensorProto::UINT8, {}).add_int32_data(levels.zero);
+    }
+
     NodeWriter& type(const char* name) {
         node_.set_op_type(name);
         return *this;
@@ -196,6 +211,37 @@ private:
     Dialect dialect_;
 };
 
+/// Gives a convolution its operands as whole numbers. Convolutions that share an input share its rounding.
+class Quantiser {
+public:
+    explicit Quantiser(onnx::GraphProto& graph) : graph_(graph) {}
+
+    /// The names of the input and the filters, which then go through int8.
+    std::vector<std::string> operands(const Term& convolution, const std::string& input) {
+        const std::string whole = input + ".whole", rounded = input + ".rounded";
+        if (rounded_.insert(input).second) {
+            const InputLevels levels = InputLevels::of(convolution->value);
+            added(whole, input).quantise(levels);
+            added(rounded, whole).dequantise(levels);
+        }
+        const std::string name = fmt::format("filters{}", graph_.node_size());
+        const Tensor& filters = convolution->operands[1]->value;
+        added(name).dequantise(FilterLevels::of(filters), filters.shape());
+        return {rounded, name};
+    }
+
+private:
+    NodeWriter added(const std::string& output, const std::string& input = "") {
+        onnx::NodeProto& node = *graph_.add_node();
+        node.add_output(output);
+        if (!input.empty()) node.add_input(input);
+        return {graph_, node, Dialect::int8};
+    }
+
+    onnx::GraphProto& graph_;
+    std::unordered_set<std::string> rounded_;
+};
+
 std::shared_ptr<const onnx::ModelProto> lowered(Graph graph, Dialect dialect) {
     if (dialect == Dialect::dnn_cuda) graph = without_sums(graph);
     auto model = std::make_shared<onnx::ModelProto>();
@@ -213,13 +259,17 @@ std::shared_ptr<const onnx::ModelProto> lowered(Graph graph, Dialect dialect) {
         }
         describe(*target.add_output(), name, output.shape());
     }
+    Quantiser quantiser(target);
     for (const Term& term : graph.terms()) {
         if (term->operation == Operation::input) names.emplace(&*term, term->name);
         if (term->operands.empty()) continue;
+        std::vector<std::string> quantised;
+        if (!term->value.shape().empty()) quantised = quantiser.operands(term, names.at(&*term->operands[0]));
         onnx::NodeProto& node = *target.add_node();
         node.add_output(names.try_emplace(&*term, fmt::format("t{}", target.node_size())).first->second);
         NodeWriter writer(target, node, dialect);
-        for (const Term& operand : term->operands) {
+        for (const std::string& name : quantised) node.add_input(name);
+        for (const Term& operand : std::span(term->operands).subspan(quantised.size())) {
             if (operand->operation == Operation::constant) {
                 writer.operand(operand->value);
             } else {
@@ -264,7 +314,8 @@ OnnxModel::OnnxModel(const std::filesystem::path& path)
     : OnnxModel(path.string(), std::make_shared<onnx::ModelProto>(read_onnx_file(path))) {}
 
 OnnxModel::OnnxModel(const Graph& graph, const Weights& weights, Dialect dialect)
-    : OnnxModel(weights.source, lowered(folded(graph, weights), dialect)) {}
+    : OnnxModel(weights.source,
+                lowered(folded(dialect == Dialect::int8 ? with_ranges(graph, weights) : graph, weights), dialect)) {}
 
 OnnxModel::OnnxModel(std::string source, std::shared_ptr<const onnx::ModelProto> model)
     : source_(std::move(source)), model_(std::move(model)) {

@@ -17,6 +17,7 @@ namespace unshimmer::network {
 
 enum class Dialect {
     standard,  ///< operator set 13
+    int8,      ///< the same, with those convolutions quantised whose ranges the weights give
     dnn_cuda   ///< only what cv::dnn can keep on a GPU, with a layer of its own that no other runtime reads
 };
 

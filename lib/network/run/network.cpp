@@ -20,7 +20,10 @@ using Shapes = std::vector<Shape>;
 std::mutex keepers_mutex;
 std::vector<KeepLoaded*> keepers;
 
-Dialect dialect_of(Backend backend) { return backend.on_gpu() ? Dialect::dnn_cuda : Dialect::standard; }
+Dialect dialect_of(Backend backend) {
+    if (backend.on_gpu()) return Dialect::dnn_cuda;
+    return backend == Backend::openvino_int8 ? Dialect::int8 : Dialect::standard;
+}
 
 /// The pool that is in use for this model on this back end, or else a new one. A replica is several times the size of
 /// its weights, so nodes that load the same model must not each keep their own.
@@ -115,6 +118,7 @@ std::shared_ptr<ReplicaPool> users_pool(const OnnxModel& model, const std::vecto
     candidates.insert(candidates.begin(), {{Backend::cuda_fp16, asked.gpu}, {Backend::cuda_fp32, asked.gpu}});
     for (const Backend candidate : candidates) {
         if (candidate.kind < asked.kind || (candidate.has_16_bits() && !asked.has_16_bits())) continue;
+        if (candidate == Backend::openvino_int8) continue;  // a user's file has no ranges
         if (candidate == reference.pool->backend()) break;
         std::shared_ptr<ReplicaPool> pool = pool_of(model, candidate);
         if (agrees(*pool, probe, reference.outputs)) return pool;

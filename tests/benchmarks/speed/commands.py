@@ -22,7 +22,7 @@ def transcoding(bench: Bench, source: Path) -> Command:
 def restore(bench: Bench) -> Iterator[Row]:
     video = inputs.video(bench.work, 720, faces=2)
     ours = restoring(bench, video, "restored.mp4", "--frames", 1, "--plain")
-    networks = bench.exported("detector"), bench.exported("lttgan", "--forks", 3)
+    networks = bench.exported("detector-2"), bench.exported("lttgan", "--forks", 3)
     theirs = bench.script("restore", FFMPEG[0], *networks, video, bench.work / "script.mp4", *X264)
     our_time, their_time = bench.best(
         *(partial(bench.seconds, command, faces=2 * FRAMES) for command in (ours, theirs))

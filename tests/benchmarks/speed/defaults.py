@@ -27,11 +27,12 @@ def clips(bench: Bench) -> Iterator[tuple[str, Path]]:
 
 def beside_released(bench: Bench, case: str, ours: Command, theirs: Command, frames: int, target: int) -> Iterator[Row]:
     """`theirs` is without its program."""
-    kinds: list[tuple[str, Command, Command]] = [("", [], [])]
+    kinds: list[tuple[str, Command, Command, Command]] = [("", [], [], [])]
     if "avx512f" in Path("/proc/cpuinfo").read_text() and bench.released.exists():
-        kinds.append((", held to AVX2", AVX2, ["--precision", "fp32"]))
-    for kind, before, after in kinds:
-        commands = [*before, *ours, *after], [*before, bench.released, *theirs, *(after if theirs[0] != "run" else [])]
+        fp32: Command = ["--precision", "fp32"]
+        kinds.append((", held to AVX2", AVX2, ["--precision", "int8"], [] if theirs[0] == "run" else fp32))
+    for kind, before, our_precision, their_precision in kinds:
+        commands = [*before, *ours, *our_precision], [*before, bench.released, *theirs, *their_precision]
         our_time, their_time = bench.best(*(partial(bench.seconds, command, frames=frames) for command in commands))
         yield Row(case + kind, RELEASED, "s", our_time, their_time, target)
 

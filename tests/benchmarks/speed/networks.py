@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from bench import Absent, Bench, Command, Row, json_of, output_of
 
@@ -11,9 +12,10 @@ NETWORKS: dict[str, tuple[str | int, ...]] = {
     "lttgan-256": ("--forks", 3),
     "atddpm": (),
     "atddpm-256": (),
-    "detector": ("--size", 256),
+    "detector-2": ("--size", 256),
     "dlib": (),
 }
+WITH_RANGES = ("lttgan", "detector-2")
 
 
 def our_ms(bench: Bench, model: str, precision: str) -> float:
@@ -32,12 +34,15 @@ def their_ms(command: Command) -> float:
 def rows(bench: Bench) -> Iterator[Row]:
     for model, options in NETWORKS.items():
         export = bench.exported(model, *options)
-        bf16, fp32, runtime, torch = bench.best(
-            partial(our_ms, bench, model, "bf16"),
+        quickest = "bf16" if "avx512_bf16" in Path("/proc/cpuinfo").read_text() else "int8"
+        quick, fp32, runtime, torch = bench.best(
+            partial(our_ms, bench, model, quickest),
             partial(our_ms, bench, model, "fp32"),
             partial(their_ms, bench.script("onnx_runtime", export)),
             partial(their_ms, bench.script("pytorch", export)),
         )
-        yield Row(f"`{model}` in bf16", "ONNX Runtime", "ms", bf16, runtime, target=2)
-        yield Row(f"`{model}` in fp32", "ONNX Runtime", "ms", fp32, runtime, target=1)
-        yield Row(f"`{model}` at its best", "PyTorch at its best", "ms", bf16 or fp32, torch, target=1)
+        used = quickest if quickest == "bf16" or model in WITH_RANGES else "fp32"
+        yield Row(f"`{model}` by default, in {used}", "ONNX Runtime", "ms", quick, runtime, target=2)
+        yield Row(f"`{model}` by default, in {used}", "PyTorch at its best", "ms", quick, torch, target=1)
+        if used != "fp32":
+            yield Row(f"`{model}` in fp32", "ONNX Runtime", "ms", fp32, runtime, target=1)

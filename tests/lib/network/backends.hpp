@@ -38,7 +38,8 @@ inline auto all_backends() {
 }
 
 inline std::string backend_name(const testing::TestParamInfo<network::Backend>& info) {
-    return std::array{"cuda_fp16", "cuda_fp32", "openvino_bf16", "openvino_fp32", "opencv"}[info.param.kind];
+    return std::array{
+        "cuda_fp16", "cuda_fp32", "openvino_bf16", "openvino_int8", "openvino_fp32", "opencv"}[info.param.kind];
 }
 
 }  // namespace unshimmer::test

@@ -108,7 +108,7 @@ TEST(Backend, EachNetworkKeepsItsOwnPrecision) {
         EXPECT_LT(distance(exact.run({x})[0], expected), 1e-5);
         EXPECT_GT(distance(rough.run({x})[0], expected), 1e-4);
     }
-    EXPECT_THAT([] { backend_for("fp16"); }, fails_with("fp16", "auto, bf16, fp32, portable"));
+    EXPECT_THAT([] { backend_for("fp16"); }, fails_with("fp16", "auto, bf16, int8, fp32, portable"));
 }
 
 TEST(Backend, OnAGpuNeedsABuildWithCuda) {
