@@ -8,15 +8,12 @@
 #include "cli/private_folder.hpp"
 #include "cli/recognition.hpp"
 #include "lib/files/address.hpp"
-#include "lib/recognise/gallery/gallery.hpp"
+#include "lib/recognise/gallery/change.hpp"
 
 namespace unshimmer::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// One file's face is described alike to within this, in any arithmetic. Two photographs of one person are not.
-constexpr float same_face_score = 0.99F;
 
 std::vector<ClipExhibit> stills_of(const graph::RunResult& result) {
     std::vector<ClipExhibit> clips;
@@ -81,7 +78,8 @@ std::optional<std::string> gallery_of(const graph::Graph& graph) {
 
 bool is_enrolled_face(const Value& still, const recognise::Entry& entry) {
     const auto agrees = [&](const char* key, recognise::Faces which) {
-        return still.has(key) && recognise::score({still.image(key)}, entry.face(which)) >= same_face_score;
+        return still.has(key) &&
+               recognise::score({still.image(key)}, entry.face(which)) >= recognise::same_picture_score;
     };
     return agrees("descriptor", recognise::Faces::restored) || agrees("raw_descriptor", recognise::Faces::raw);
 }

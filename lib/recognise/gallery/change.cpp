@@ -13,9 +13,6 @@ namespace unshimmer::recognise {
 
 namespace {
 
-/// One picture, described twice, differs only by rounding.
-constexpr float same_picture_score = 0.99F;
-
 struct Fate {
     bool stays = false;
     std::string notice;

@@ -11,6 +11,10 @@
 /// The ways in which a gallery changes. Only `remove_person` takes anyone out of it.
 namespace unshimmer::recognise {
 
+/// One picture's face is described alike to within this, though int8 moves its landmarks. Two photographs of one person
+/// are not.
+inline constexpr float same_picture_score = 0.975F;
+
 /// Writes the gallery that `make` gives, whole or not at all. It waits for any other run that is changing the file, and
 /// keeps others waiting from before `make` is called, so `make` may read the file and build on it.
 void write_gallery(const std::filesystem::path& path, files::Existing existing, const std::function<Gallery()>& make);
