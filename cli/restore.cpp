@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 
@@ -8,7 +9,12 @@ namespace {
 int restore(const Arguments& arguments) {
     graph::Settings more = commands::restoring(all_given(arguments));
     if (arguments.has("html") || arguments.has("case")) more["stills"] = true;
-    return run_and_summarise(arguments, "restore", more);
+    Session session(arguments);
+    const graph::RunResult result = session.run(session.load("restore", more));
+    const Value summary = result.summary();
+    if (summary.get_or("frames", 0L) > 0 && !summary.has("faces")) tell("warning: no face was found");
+    session.print_summary(result);
+    return session.status();
 }
 
 }  // namespace

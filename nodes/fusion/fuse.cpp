@@ -36,7 +36,7 @@ struct Fuse {
     Param<std::optional<bool>> wants_video{
         "video", std::nullopt, "fuse every frame's faces; unless set, it does so unless only the stills are read"};
     Param<std::optional<bool>> wants_stills{"stills", std::nullopt,
-                                            "make a still of each track; unless set, it does if they are read"};
+                                            "make a still of each track; unless set, only if a node takes them"};
     Param<int> poses{
         "poses", 1, {1, 16}, "the most stills for a head that turns or talks; `combine` makes them one again"};
     KeyEvery key_every;

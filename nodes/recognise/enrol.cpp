@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "lib/files/address.hpp"
 #include "lib/recognise/gallery/change.hpp"
 #include "scene_sink.hpp"
 
@@ -33,13 +34,14 @@ struct Enrol : SceneSink {
 
     std::set<std::string> not_files;  ///< the names of the clips that a program supplied
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the engine calls a node's own members
     std::size_t open(Call& call) {
         if (!call.clip().has("path")) not_files.insert(call.clip().get<std::string>("name"));
         return SceneSink::open(call);
     }
 
     std::string recorded_name(const std::string& file) const {
-        return not_files.contains(file) ? file : absolute_name(file);
+        return not_files.contains(file) || files::is_address(file) ? file : absolute_name(file);
     }
 
     files::Existing existing() const {

@@ -85,6 +85,8 @@ TEST_F(AwkwardFaces, NoFillShowsWhereAFaceMeetsTheBorder) {
 TEST_F(AwkwardFaces, APictureWithNoFaceIsUntouchedAndNeverAMatch) {
     const cv::Mat suit = portrait()(cv::Rect(0, 256, 256, 256));
     EXPECT_EQ(changed_pixels(restored(suit), suit), 0);
+    EXPECT_THAT(run({"restore", folder / "in.png", "--faces", folder / "stills"}).err,
+                testing::HasSubstr("no face was found"));
     const std::string reference = source_file("share/demo/portrait.png");
     EXPECT_THAT(run({"verify", folder / "in.png", reference, "--threshold=-1"}).out,
                 testing::StartsWith("inconclusive"));

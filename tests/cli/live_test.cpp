@@ -203,6 +203,8 @@ TEST_F(Live, APasswordIsSentToItsServerAndKeptNowhere) {
         0);
     run({"verify", address, address, "--method", "none", "--html", at("out/b.html"), "--json"}, 0);
     run({"enrol", address, "-o", at("out/a.gallery"), "--method", "none"}, 0);
+    EXPECT_THAT(test::run_program({"gallery", "list", at("out/a.gallery")}).out,
+                HasSubstr("http://***@" + server.host()));
     EXPECT_THAT(run({"replay", at("out/a.json")}, 2), HasSubstr("cannot be replayed, as it read the stream"));
     EXPECT_THAT(run({"degrade", address, "-o", at("b.mp4"), "--case", at("case")}, 2),
                 HasSubstr("--case keeps a copy"));

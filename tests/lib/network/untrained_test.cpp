@@ -36,7 +36,9 @@ double gap(const Tensor& a, int item_of_a, const Tensor& b, int item_of_b) {
 TEST(Untrained, NetworksHaveTheShippedOnesTensors) {
     const auto shapes = [](const Weights& weights) {
         std::map<std::string, Shape> found;
-        for (const auto& [name, tensor] : weights.tensors) found[name] = tensor.shape();
+        for (const auto& [name, tensor] : weights.tensors) {
+            if (!name.starts_with("int8.")) found[name] = tensor.shape();
+        }
         return found;
     };
     const auto expect_like = [&](const Graph& graph, const Weights& shipped) {
