@@ -20,12 +20,18 @@ constexpr double most_colour_gain = 1.5;
 /// How far a result that is softer than its input may be sharpened to match it.
 constexpr float most_octave_gain = 3;
 
+constexpr double rounding_error = 1e-6;
+
+cv::Mat grey_of(const cv::Mat& picture) { return converted(luma(picture), CV_32FC3); }
+
 cv::Mat with_tone_of(const cv::Mat& input, const cv::Mat& output) {
     return output + blurred(input - output, tone_sigma * input.cols);
 }
 
 /// Holds the colour that brightness does not explain to about as much as the input has.
 cv::Mat with_palette_of(const cv::Mat& input, const cv::Mat& output) {
+    // Grey stays exactly grey: the curve's rounding errors would tip a pixel here and there into colour.
+    if (cv::norm(input, grey_of(input), cv::NORM_INF) < rounding_error) return grey_of(output);
     const ToneCurve curve(input);
     const cv::Mat toned = curve.toned(output);
     const double allowed = most_colour_gain * cv::norm(input, curve.toned(input)), drawn = cv::norm(output, toned);

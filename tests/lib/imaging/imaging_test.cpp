@@ -121,6 +121,13 @@ TEST(NetworkView, InventsNoColourInGreyOrSepia) {
     }
 }
 
+TEST(NetworkView, GreyStaysExactlyGrey) {
+    const cv::Mat colour = portrait_crop(128), grey = converted(blurred(luma(colour), 2), CV_32FC3);
+    std::vector<cv::Mat> channels;
+    cv::split(NetworkView(grey, {128, 128}).merged(colour), channels);
+    EXPECT_EQ(cv::norm(channels[0], channels[1]) + cv::norm(channels[1], channels[2]), 0);
+}
+
 TEST(NetworkView, LeavesACropThatIsSharperThanTheNetwork) {
     const cv::Mat crop = to_float(test::portrait());
     const NetworkView view(crop, {128, 128});
