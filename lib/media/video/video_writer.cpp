@@ -32,6 +32,15 @@ const char* settings_for(std::string_view encoder) {
     return "";
 }
 
+/// By default x264 holds about 90 bytes for each pixel of a frame, nearly all for other frames than the one in hand.
+void hold_few_frames_if_huge(AVCodecContext& encoder) {
+    constexpr int largest_of_any_level_px = 8192 * 4352;
+    const bool is_x264 = std::string_view(encoder.codec->name).starts_with("libx264");
+    if (!is_x264 || encoder.width * encoder.height <= largest_of_any_level_px) return;
+    encoder.thread_type = FF_THREAD_SLICE;
+    check(av_opt_set(&encoder, "tune", "zerolatency", AV_OPT_SEARCH_CHILDREN), "set up the encoder");
+}
+
 void set_quality(AVCodecContext& encoder, std::optional<int> quality) {
     if (av_opt_find(&encoder, "crf", nullptr, 0, AV_OPT_SEARCH_CHILDREN)) {
         const int crf = quality.value_or(default_crf);
@@ -82,6 +91,7 @@ CodecPtr new_encoder(const Container& container, const VideoOptions& options, co
     if (container.fixed_rate) encoder->max_b_frames = 0;  // reordering needs stored times
 
     check(av_set_options_string(encoder.get(), settings_for(codec.name), "=", ","), "set up the encoder");
+    hold_few_frames_if_huge(*encoder);
     set_quality(*encoder, options.quality);
     return encoder;
 }

@@ -296,5 +296,13 @@ TEST_F(VideoPixels, WithNoSourceAreWrittenToo) {
     }
 }
 
+TEST_F(VideoPixels, LargerThan8KAreEncodedWithoutHoldingFramesBack) {
+    const cv::Mat usual(32, 48, CV_8UC1, 90), huge(4368, 8192, CV_8UC1, 90);
+    write({{usual, 0}}, "usual.mp4");
+    write({{huge, 0}}, "huge.mp4");
+    EXPECT_EQ(probe("usual.mp4", "stream=has_b_frames"), "2");
+    EXPECT_EQ(probe("huge.mp4", "stream=width,height,has_b_frames"), "8192,4368,0");
+}
+
 }  // namespace
 }  // namespace unshimmer::media
