@@ -20,8 +20,15 @@ constexpr float unusual = 3.5F;
 /// The weight of the latest change in the usual one.
 constexpr float adaptation = 0.25F;
 
-float change_between(const cv::Mat& a, const cv::Mat& b) {
-    return 2 * cv::norm(a, b, cv::NORM_L1) / (cv::norm(a, cv::NORM_L1) + cv::norm(b, cv::NORM_L1) + 1e-6);
+/// Not by `cv::norm`, which calls IPP even when that is turned off. In a virtual machine the call costs far more than
+/// a thumbnail's sums.
+float change_between(const cv::Mat_<cv::Vec3f>& a, const cv::Mat_<cv::Vec3f>& b) {
+    double change = 0, brightness = 1e-6;
+    for (int i = 0; i < int(a.total()); ++i) {
+        change += cv::norm(a(i) - b(i), cv::NORM_L1);
+        brightness += cv::norm(a(i), cv::NORM_L1) + cv::norm(b(i), cv::NORM_L1);
+    }
+    return 2 * change / brightness;
 }
 
 }  // namespace
