@@ -75,7 +75,7 @@ start_tests streams 8 gpu_streams 'StreamsOnAGpu.*'
 finish_steps
 
 start_sanitized sanitized-streams 22 gpu_streams '*AFewRandom*:*SampleKernel*'
-start_tests operations 22 network 'Operations.*/cuda_*:Inference.*/cuda_*-*NeverPins*'
+start_tests operations 22 network 'Operations.*/cuda_*:Inference.*/cuda_*-*NeverPins*:*ThreadCount*'
 start_tests networks 22 gpu 'EachNetwork.*OnAGpu*:OnAGpu.*-*OutOfMemory*'
 for node in Detect GanInvert Diffusion Embed; do start_tests "node-${node,,}" 22 gpu "EngineOnAGpu.$node*"; done
 start_tests degrade 22 gpu_degrade 'OnAGpu/*'

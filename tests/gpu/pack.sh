@@ -14,11 +14,16 @@ cp "$(dirname "$0")/checks.sh" "$bundle"
 cd "$build"
 binaries=(bin/unshimmer test-bin/{gpu,gpu_degrade,gpu_streams,network}_test lib/unshimmer/{basic,evidence,face,recognise,restore}.so)
 files=(share/unshimmer/models/catalogue.json test-bin/portrait.png)
-for model in detector dlib-head ${MODELS:-lttgan-256}; do files+=(share/unshimmer/models/"$model".safetensor[s]); done
+for model in detector-2 dlib-head ${MODELS:-lttgan-256}; do files+=(share/unshimmer/models/"$model".safetensor[s]); done
 cp -L --parents "${binaries[@]}" "${files[@]}" "$bundle"
 
+# OpenVINO opens its reader of ONNX and its plugin for the processor at run time, so ldd does not list them.
+installed=$(dirname "$(ldd "${binaries[@]}" | awk '$1 ~ /^libopenvino\.so/ && !seen++ { print $3 }')")
+opened=("$installed"/libopenvino_onnx_frontend.so.???? "$installed"/openvino-*/libopenvino_intel_cpu_plugin.so)
+cp -L "${opened[@]}" "$bundle/lib"
+
 # Every library but the C library's and NVIDIA's.
-ldd "${binaries[@]}" | awk '$2 == "=>" { print $3 }' | sort -u |
+ldd "${binaries[@]}" "${opened[@]}" | awk '$2 == "=>" { print $3 }' | sort -u |
     grep -v -E '/lib(c|m|dl|rt|pthread|resolv|cud[a-z]*|cublas[a-zA-Z]*|cufft|npp[a-z]*)\.so' |
     xargs -d '\n' -n 1 cp -L -t "$bundle/lib"
 

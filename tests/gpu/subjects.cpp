@@ -49,7 +49,7 @@ Subject denoiser(const std::string& model, int size_px) {
 
 Subject detector() {
     const Shape tile{1, 3, 128, 256};
-    Weights weights = read_safetensors(find_model("detector"));
+    Weights weights = read_safetensors(find_model("detector-2"));
     return {detector_graph(DetectorLayout::of(weights), tile), weights, {test_pattern(tile)}};
 }
 
