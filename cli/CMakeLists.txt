@@ -9,8 +9,8 @@ add_executable(unshimmer
     model.cpp nodes.cpp replay.cpp restore.cpp run.cpp steady.cpp train.cpp verify.cpp
     # What they record of a run
     evidence/case.cpp evidence/difference.cpp evidence/evidence.cpp evidence/exhibits.cpp evidence/html.cpp
-    evidence/page.cpp
-    evidence/record.cpp evidence/renaming.cpp evidence/report.cpp evidence/timing.cpp evidence/whereabouts.cpp)
+    evidence/page.cpp evidence/record.cpp evidence/redirection.cpp evidence/renaming.cpp evidence/replay.cpp
+    evidence/report.cpp evidence/timing.cpp evidence/whereabouts.cpp)
 target_compile_definitions(unshimmer PRIVATE UNSHIMMER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(unshimmer PRIVATE
     unshimmer::commands Boost::program_options indicators::indicators opencv_core

@@ -20,8 +20,8 @@ constexpr float unusual = 3.5F;
 /// The weight of the latest change in the usual one.
 constexpr float adaptation = 0.25F;
 
-/// Not by `cv::norm`, which calls IPP even when that is turned off. In a virtual machine the call costs far more than
-/// a thumbnail's sums.
+/// Pixel by pixel, since `cv::norm` of a whole matrix calls IPP even when that is turned off. In a virtual machine the
+/// call costs far more than a thumbnail's sums.
 float change_between(const cv::Mat_<cv::Vec3f>& a, const cv::Mat_<cv::Vec3f>& b) {
     double change = 0, brightness = 1e-6;
     for (int i = 0; i < int(a.total()); ++i) {
