@@ -7,6 +7,9 @@ namespace unshimmer::cli {
 namespace {
 
 int restore(const Arguments& arguments) {
+    // `steady` has that name for its folder, and here it is a method's switch.
+    if (const auto stills = arguments.text("stills"); stills && stills != "true" && stills != "false")
+        throw UsageError("--stills is for `steady`; did you mean `--faces " + *stills + "`?");
     graph::Settings more = commands::restoring(all_given(arguments));
     if (arguments.has("html") || arguments.has("case")) more["stills"] = true;
     Session session(arguments);

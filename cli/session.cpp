@@ -164,7 +164,16 @@ graph::RunResult run_in_console(const graph::Graph& graph, graph::RunOptions opt
     return result;
 }
 
+void Session::warn_of_idle_settings() const {
+    for (const auto& [name, value] : settings_of(arguments_)) {
+        if (!heeded_.contains(name))
+            tell(fmt::format("warning: `{}` has no effect, as no node of this run takes it", name));
+    }
+}
+
 graph::RunResult Session::run(graph::Graph graph, Purpose purpose) {
+    heeded_.merge(graph.heeded);
+    if (purpose == Purpose::answers) warn_of_idle_settings();
     if (!arguments_.has("append")) inputs_.admit(graph);
     const auto enrolling = [this](const graph::Settings& more) { return load_auxiliary("references", more); };
     const OnSignal on_signal = purpose == Purpose::answers ? on_signal_ : OnSignal::abandon;

@@ -54,6 +54,7 @@ public:
 
 private:
     graph::LoadOptions load_options(const graph::Settings& more) const;
+    void warn_of_idle_settings() const;
 
     const Arguments& arguments_;
     OnSignal on_signal_;
@@ -61,6 +62,7 @@ private:
     plugins::Registry registry_;
     Evidence evidence_;
     commands::InputGuard inputs_;
+    std::set<std::string> heeded_{"overwrite"};  ///< the settings that the evidence or a run so far has used
     bool clean_ = true;
     bool stopped_ = false;
 };

@@ -26,6 +26,7 @@ struct GraphNode {
 /// every node comes after those that feed it. It refers to the registry that it was loaded with.
 struct Graph {
     std::vector<GraphNode> nodes;
+    std::set<std::string> heeded;  ///< the settings that reach one of those nodes, or had a say in which there are
 };
 
 /// Values for a graph's parameters, by name, or for a node's, as "node.parameter". They reach included graphs too.

@@ -151,6 +151,7 @@ private:
         Graph graph;
         for (const std::size_t index : order_) {
             positions[index] = graph.nodes.size();
+            graph.heeded.merge(drafts_[index].settings);
             for (auto& edge : graph.nodes.emplace_back(std::move(drafts_[index].node)).inputs) {
                 if (edge) edge->node = positions[edge->node];
             }
@@ -171,8 +172,10 @@ private:
 Graph check_graph(const GraphFile& file, const plugins::Registry& registry, const LoadOptions& options,
                   Faults& faults) {
     Expansion expansion = expand(file, registry, options, faults);
-    return Checker(std::move(expansion.drafts), registry, faults)
-        .check(file.place, expansion.read_outside, expansion.needs_source);
+    Graph graph = Checker(std::move(expansion.drafts), registry, faults)
+                      .check(file.place, expansion.read_outside, expansion.needs_source);
+    graph.heeded.merge(expansion.deciding);
+    return graph;
 }
 
 Graph load_graph(const std::filesystem::path& file, const plugins::Registry& registry, const LoadOptions& options) {

@@ -69,7 +69,7 @@ public:
             if (const auto edge = wiring_.follow(reference)) read.push_back(*edge);
         }
         if (all_seen_) settings_.report_unused(options_.may_be_unused, chosen_file_.value_or(file.place), faults_);
-        return {std::move(drafts_), std::move(read), all_seen_ && file.inputs.empty()};
+        return {std::move(drafts_), std::move(read), all_seen_ && file.inputs.empty(), settings_.deciding()};
     }
 
 private:
@@ -117,7 +117,8 @@ private:
         const Place& place = site.entry.place;
         wiring_.add_node(site.name(), drafts_.size(), type);
         Draft draft;
-        draft.node = {site.name(), &type, params(site, type), std::vector<std::optional<Edge>>(type.inputs.size())};
+        draft.node = {site.name(), &type, params(site, type, draft.settings),
+                      std::vector<std::optional<Edge>>(type.inputs.size())};
         draft.place = place;
         draft.only_if_read = site.entry.only_if_read;
         check_names(names_of(site.entry.inputs), names_of(type.inputs), "input", place / "inputs");
@@ -132,7 +133,7 @@ private:
         drafts_.push_back(std::move(draft));
     }
 
-    std::vector<Value> params(const Site& site, const NodeType& type) {
+    std::vector<Value> params(const Site& site, const NodeType& type, std::set<std::string>& settings_taken) {
         const Place place = site.entry.place / "params";
         Arguments arguments = site.arguments();
         check_names(keys_of(arguments), names_of(type.params), "parameter", place);
@@ -140,6 +141,7 @@ private:
         std::vector<Value> values;
         for (const plugins::ParamSpec& spec : type.params) {
             const Argument argument = settings_.take(site.name() + "." + spec.name).value_or(arguments[spec.name]);
+            if (argument.from_setting) settings_taken.insert(argument.parameter);
             if (index_) index_->add_use(arguments[spec.name], site.name(), spec, including_.size());
             const bool unset = argument.value.is_nothing() && !argument.parameter.empty();
             Value& value = values.emplace_back();
@@ -179,6 +181,7 @@ private:
         Arguments passed = site.arguments();
         const Argument named = passed["file"];
         passed.erase("file");
+        settings_.note_deciding(named);
         const std::vector<std::string> given = names_of(site.entry.inputs);
         const Role role{named.parameter.empty() ? Role().name : named.parameter,
                         Role::Inputs(given.begin(), given.end())};

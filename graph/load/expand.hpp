@@ -10,12 +10,14 @@ struct Draft {
     GraphNode node;
     Place place;
     bool only_if_read = false;
+    std::set<std::string> settings;  ///< those that give its parameters
 };
 
 struct Expansion {
     std::vector<Draft> drafts;
     std::vector<Edge> read_outside;  ///< by whoever includes or runs the graph
     bool needs_source = false;       ///< it is a whole graph, and not one that is to be included
+    std::set<std::string> deciding;  ///< the settings that a `when` tests, or that name an included graph
 };
 
 /// Lays flat the nodes of a graph file and of those that it includes. Nodes of unknown types are left out.

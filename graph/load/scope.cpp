@@ -38,6 +38,10 @@ std::optional<Argument> SettingsInUse::take(const std::string& name) {
     return Argument{.value = found->second, .parameter = name, .from_setting = true};
 }
 
+void SettingsInUse::note_deciding(const Argument& argument) {
+    if (argument.from_setting) deciding_.insert(argument.parameter);
+}
+
 void SettingsInUse::report_unused(const std::set<std::string>& excused, const Place& place, Faults& faults) const {
     for (const auto& [name, value] : settings_) {
         if (asked_for_.contains(name) || excused.contains(name)) continue;
@@ -50,7 +54,7 @@ void SettingsInUse::report_unused(const std::set<std::string>& excused, const Pl
 }
 
 Scope::Scope(const GraphFile& file, const Arguments& passed, SettingsInUse& settings, Faults& faults)
-    : faults_(faults) {
+    : settings_(settings), faults_(faults) {
     for (const auto& [name, fallback] : file.params) {
         const bool is_switch = fallback.kind() == Kind::boolean;
         Argument argument = settings.take(name).value_or(Argument{fallback, name});
@@ -113,9 +117,11 @@ bool Scope::holds(const std::vector<Value>& conditions, const Place& place) cons
         if (condition.kind() != Kind::boolean && !negated && !text.starts_with('$')) {
             faults_.add(place, fmt::format(R"(expected true, false, "$name", "!$name" or "read", got {})",
                                            plugins::quote(condition)));
-        } else if (evaluate(negated ? Value(text.substr(1)) : condition, place).truth() == negated) {
-            all = false;
+            continue;
         }
+        const Argument tested = evaluate(negated ? Value(text.substr(1)) : condition, place);
+        settings_.note_deciding(tested);
+        all = all && tested.truth() != negated;
     }
     return all;
 }

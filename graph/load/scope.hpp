@@ -34,11 +34,16 @@ public:
     explicit SettingsInUse(const Settings& settings) : settings_(settings) {}
 
     std::optional<Argument> take(const std::string& name);
+
+    /// Says that an argument decides which nodes there are.
+    void note_deciding(const Argument& argument);
+    const std::set<std::string>& deciding() const { return deciding_; }
+
     void report_unused(const std::set<std::string>& excused, const Place& place, Faults& faults) const;
 
 private:
     const Settings& settings_;
-    std::set<std::string> asked_for_;
+    std::set<std::string> asked_for_, deciding_;
 };
 
 /// The parameters of one graph file, with their values.
@@ -61,6 +66,7 @@ public:
 
 private:
     Arguments values_;
+    SettingsInUse& settings_;
     Faults& faults_;
 };
 

@@ -182,6 +182,18 @@ TEST(Program, RunTakesAGraphsParametersAsOptionsWithTheirNodesHelp) {
     EXPECT_THAT(run_program({"run", graph, "--how-mani", "3"}), exits_with(2, "did you mean `--how-many`?"));
 }
 
+TEST(Program, ASettingThatChangesNothingGetsAWarning) {
+    const TemporaryFolder folder;
+    const std::string portrait = source_file("share/demo/portrait.png");
+    const auto restore = [&](std::vector<std::string> words) {
+        words.insert(words.begin(), {"restore", portrait, "-o", folder / "a.png", "--method", "fuse", "--overwrite"});
+        return run_program(words);
+    };
+    EXPECT_THAT(restore({"--smoothing", "5"}), exits_with(0, "warning: `smoothing` has no effect"));
+    EXPECT_EQ(restore({"--smoothing", "5", "--scene"}).err, "");
+    EXPECT_THAT(restore({"--stills", "folder"}), exits_with(2, "did you mean `--faces folder`?"));
+}
+
 TEST(Program, StoredCopiesOfAGraphAndAMethodGiveWhatTheShippedOnesGive) {
     const TemporaryFolder folder;
     const std::string clip = source_file("share/demo/clip.mp4"), stored = source_file("tests/cli/stored/1.graphs");

@@ -290,6 +290,19 @@ TEST_F(GraphFile, AnIncludedGraphIsLaidFlatAndReachedBySettings) {
     EXPECT_THAT(faults(including(R"("file": "g.json")")), ElementsAre(HasSubstr("includes itself")));
 }
 
+TEST_F(GraphFile, ASettingIsHeededOnlyIfItReachesANodeOrDecidesOne) {
+    folder_.write("shipped/method.json", method);
+    const std::string text = graph_with(R"(
+        "m": {"type": "graph", "inputs": {"faces": "crops"}, "params": {"forks": 0}, "expose": [{"file": "method"}]},
+        "off": {"type": "sharpen", "when": false, "inputs": {"faces": "m"}, "params": {"forks": "$bypassed"}},
+        "idle": {"type": "sharpen", "when": "read", "inputs": {"faces": "m"}, "expose": [{"forks": "unread"}]},
+        "out": {"type": "save", "inputs": {"in": "m"}, "expose": [{"path": "to"}]})",
+                                        R"("spare": 1, "bypassed": 1)");
+    graph::Settings settings{{"method", "method"}, {"on", "true"}, {"to", "x"}, {"video.path", "y"}};
+    for (const char* idle : {"forks", "spare", "bypassed", "unread", "idle.forks"}) settings[idle] = "1";
+    EXPECT_THAT(load(text, settings).heeded, ElementsAre("method", "on", "to", "video.path"));
+}
+
 TEST_F(GraphFile, AGraphThatAParameterChoosesTakesOnlyWhatItHas) {
     folder_.write("shipped/method.json", method);
     const std::string text = graph_with(R"("m": {"type": "graph", "inputs": {"faces": "crops"},
