@@ -23,8 +23,7 @@ const char* ov_get_last_err_msg();
 void ov_free(const char* content);
 
 int ov_core_create(ov_core** core);
-int ov_core_get_property(const ov_core* core, const char* device, const char* name, char** value);
-int ov_core_set_property(const ov_core* core, const char* device, ...);
+void ov_core_free(ov_core* core);
 int ov_core_read_model_from_memory_buffer(const ov_core* core, const char* bytes, std::size_t size,
                                           const ov_tensor* weights, ov_model** model);
 int ov_core_compile_model(const ov_core* core, const ov_model* model, const char* device,

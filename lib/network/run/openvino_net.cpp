@@ -1,6 +1,7 @@
 #include "lib/network/run/openvino_net.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <span>
 #include <sstream>
 #include <stdexcept>
@@ -31,37 +32,42 @@ void check(int status) {
     if (status != 0) throw std::runtime_error(last_error());
 }
 
-/// It is never freed, since OpenVINO's plugins may already be unloaded when statics are destroyed.
-const ov_core* core() {
-    static const ov_core* const shared = [] {
-        ov_core* made = nullptr;
-        check(ov_core_create(&made));
-        return made;
-    }();
-    return shared;
+/// The core that the other nets have, or else a new one. Only freeing it joins the threads that compiled their models,
+/// and one of those that is still leaving its arena would crash as the program's exit destroys OpenVINO's statics.
+std::shared_ptr<ov_core> shared_core() {
+    static std::mutex mutex;
+    static std::weak_ptr<ov_core> in_use;
+    const std::lock_guard lock(mutex);
+    if (std::shared_ptr<ov_core> core = in_use.lock()) return core;
+    ov_core* made = nullptr;
+    check(ov_core_create(&made));
+    std::shared_ptr<ov_core> core(made, ov_core_free);
+    in_use = core;
+    return core;
 }
 
-Handle<ov_model> read(const std::string& bytes) {
+Handle<ov_model> read(const ov_core& core, const std::string& bytes) {
     ov_model* model = nullptr;
-    check(ov_core_read_model_from_memory_buffer(core(), bytes.data(), bytes.size(), nullptr, &model));
+    check(ov_core_read_model_from_memory_buffer(&core, bytes.data(), bytes.size(), nullptr, &model));
     return {model, ov_model_free};
 }
 
-Handle<ov_compiled_model> compile(const ov_model& model, Backend backend) {
+Handle<ov_compiled_model> compile(const ov_core& core, const ov_model& model, Backend backend) {
     constexpr std::size_t keys_and_values = 6;
     ov_compiled_model* compiled = nullptr;
-    check(ov_core_compile_model(core(), &model, "CPU", keys_and_values, &compiled,  //
-                                "INFERENCE_NUM_THREADS", "1",                       //
-                                "ENABLE_CPU_PINNING", "NO",                         //
+    check(ov_core_compile_model(&core, &model, "CPU", keys_and_values, &compiled,  //
+                                "INFERENCE_NUM_THREADS", "1",                      //
+                                "ENABLE_CPU_PINNING", "NO",                        //
                                 "INFERENCE_PRECISION_HINT", backend.has_16_bits() ? "bf16" : "f32"));
     return {compiled, ov_compiled_model_free};
 }
 
 /// The request keeps its compiled model alive.
-Handle<ov_infer_request> request_for(const OnnxModel& onnx, const std::vector<Shape>& shapes, Backend backend) {
-    const Handle<ov_model> model = read(onnx.bytes(shapes));
+Handle<ov_infer_request> request_for(const ov_core& core, const OnnxModel& onnx, const std::vector<Shape>& shapes,
+                                     Backend backend) {
+    const Handle<ov_model> model = read(core, onnx.bytes(shapes));
     ov_infer_request* request = nullptr;
-    check(ov_compiled_model_create_infer_request(compile(*model, backend).get(), &request));
+    check(ov_compiled_model_create_infer_request(compile(core, *model, backend).get(), &request));
     return {request, ov_infer_request_free};
 }
 
@@ -93,7 +99,10 @@ std::span<float> values_of(const ov_tensor& tensor, const Shape& shape) {
 }  // namespace
 
 OpenVinoNet::OpenVinoNet(const OnnxModel& model, const std::vector<Shape>& shapes, Backend backend)
-    : inputs_(model.inputs()), outputs_(model.outputs()), request_(request_for(model, shapes, backend)) {}
+    : inputs_(model.inputs()),
+      outputs_(model.outputs()),
+      core_(shared_core()),
+      request_(request_for(*core_, model, shapes, backend)) {}
 
 std::vector<Tensor> OpenVinoNet::run(const std::vector<Tensor>& inputs) {
     for (std::size_t i = 0; i < inputs.size(); ++i) {

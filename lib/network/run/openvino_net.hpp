@@ -6,6 +6,7 @@
 #include "lib/network/builder/onnx.hpp"
 #include "lib/network/run/backend.hpp"
 
+struct ov_core;
 struct ov_infer_request;
 
 namespace unshimmer::network {
@@ -21,6 +22,7 @@ public:
 
 private:
     std::vector<OnnxModel::Port> inputs_, outputs_;
+    std::shared_ptr<ov_core> core_;
     std::unique_ptr<ov_infer_request, void (*)(ov_infer_request*)> request_;
 };
 

@@ -7,6 +7,7 @@
 #include <future>
 #include <limits>
 #include <opencv2/core.hpp>
+#include <thread>
 
 #include "lib/network/models/lttgan.hpp"
 #include "lib/network/run/replica.hpp"
@@ -59,6 +60,19 @@ TEST_P(Inference, LeavesEarlierOutputsAlone) {
     const Tensor first = network.run({Tensor(small, 0.0F)})[0];
     network.run({test_pattern(small)});
     EXPECT_LT(distance(first, Tensor(first.shape(), 0.1F)), 1e-3);
+}
+
+TEST_P(Inference, LeavesNoThreadRunningThatCouldCrashTheProgramsExit) {
+    if (!GetParam().is_openvino()) GTEST_SKIP() << "only OpenVINO starts threads of its own";
+    const auto threads = [] { return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task")); };
+    const auto before = threads();
+    for (int again = 0; again < 2; ++again) {
+        Network(filter({small}), filter_weights(), GetParam()).run({test_pattern(small)});
+        // The kernel lists a thread for a moment after it is joined.
+        for (int waited = 0; threads() > before && waited < 2000; ++waited)
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        EXPECT_LE(threads(), before);
+    }
 }
 
 TEST_P(Inference, NeverPinsTheCallingThread) {
