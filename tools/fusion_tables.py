@@ -10,7 +10,6 @@ another tool's stills, which are named as the clips begin, under the unsharp mas
 """
 
 import argparse
-import csv
 import json
 import re
 import shutil
@@ -138,12 +137,8 @@ def faces(given: argparse.Namespace) -> None:
         run(given.program, "degrade", clean, "-o", filmed, *FILMING, "--resume")
         run(given.program, "restore", clean, "--method", "none", "--export", tracks, "-o", fused, "--overwrite")
         for table in tracks.rglob("*.csv"):
-            with table.open(newline="") as file:
-                rows = [row for row in csv.DictReader(file) if int(row["frame"]) % 5 == 2]
-            with table.open("w", newline="") as file:
-                writer = csv.DictWriter(file, rows[0])
-                writer.writeheader()
-                writer.writerows(rows)
+            head, *rows = table.read_text().splitlines(keepends=True)
+            table.write_text(head + "".join(row for row in rows if int(row.partition(",")[0]) % 5 == 2))
     run(given.program, "restore", filmed, "-o", fused, "--lossless", "--overwrite", *given.options)
     shutil.rmtree(given.work / "fused-faces", ignore_errors=True)
     truth = descriptors(given, clean)
