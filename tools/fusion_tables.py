@@ -1,7 +1,7 @@
 """Makes the figures in docs/fusion.md, for any build of the program.
 
 fusion_tables.py scenes PROGRAM PHOTOGRAPHS WORK [--side PX] [--frames N]
-fusion_tables.py faces PROGRAM CLIPS RECOGNISER.onnx WORK [OPTIONS OF restore]
+fusion_tables.py faces [--unshrunk] PROGRAM CLIPS RECOGNISER.onnx WORK [OPTIONS OF restore]
 fusion_tables.py text PROGRAM VIDEO WORDS.txt WORK
 
 WORK keeps the simulated clips, so that builds and other tools can be given the same ones. `scenes --stills DIR` scores
@@ -24,7 +24,7 @@ Picture = NDArray[np.float64]
 
 STRENGTHS = (2, 3, 4, 5)
 CAMERAS = {"fixed": [], "shaking": ["--shake", "10", "--pan", "0.5"]}
-SHRINKING = ("-an", "-vf", "scale=144:144:flags=area", "-c:v", "ffv1")
+SHRINKING = ("-vf", "scale=144:144:flags=area")
 FILMING = ("--strength", 3, "--aperture", 38, "--quality", 26)
 UNSHARP_MASKS = [(sigma, amount) for sigma in (1, 2, 3, 5) for amount in (0, 0.5, 1, 1.5, 2.5)]
 TILE = 440
@@ -132,8 +132,9 @@ def faces(given: argparse.Namespace) -> None:
     clean, filmed, fused, tracks = (given.work / name for name in ("clean", "filmed", "fused", "tracks"))
     if not tracks.exists():
         clean.mkdir(parents=True, exist_ok=True)
+        shrinking = () if given.unshrunk else SHRINKING
         for clip in given.clips.iterdir():
-            run("ffmpeg", "-y", "-i", clip, *SHRINKING, clean / f"{clip.stem}.mkv")
+            run("ffmpeg", "-y", "-i", clip, "-an", *shrinking, "-c:v", "ffv1", clean / f"{clip.stem}.mkv")
         run(given.program, "degrade", clean, "-o", filmed, *FILMING, "--resume")
         run(given.program, "restore", clean, "--method", "none", "--export", tracks, "-o", fused, "--overwrite")
         for table in tracks.rglob("*.csv"):
@@ -186,6 +187,7 @@ def main() -> None:
     tables.choices["scenes"].add_argument("--side", type=int, default=256)
     tables.choices["scenes"].add_argument("--frames", type=int, default=64)
     tables.choices["scenes"].add_argument("--stills", type=Path)
+    tables.choices["faces"].add_argument("--unshrunk", action="store_true", help="for clips whose faces are small")
     tables.choices["faces"].add_argument("options", nargs=argparse.REMAINDER, help="for `restore`")
     given = parser.parse_args()
     given.make(given)
